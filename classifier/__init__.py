@@ -1,0 +1,1 @@
+"""Text handling and the sentence encoder. Works without Django."""

@@ -1,0 +1,1 @@
+"""The memory server: screening, review, storage and recall."""

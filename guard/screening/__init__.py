@@ -1,0 +1,1 @@
+"""Detectors, redaction and the decision. Works without Django."""
