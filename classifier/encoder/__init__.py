@@ -1,0 +1,8 @@
+"""The sentence encoder: English, Russian and Chinese in one vector space, without PyTorch."""
+
+from classifier.encoder.folder import is_prepared
+from classifier.encoder.model import DIMENSIONS, MODEL_ID, EncoderUnavailable
+from classifier.encoder.preparation import prepare
+from classifier.encoder.runtime import Encoder, load
+
+__all__ = ["DIMENSIONS", "MODEL_ID", "Encoder", "EncoderUnavailable", "is_prepared", "load", "prepare"]

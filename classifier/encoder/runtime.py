@@ -1,0 +1,83 @@
+"""Run the prepared model."""
+
+import os
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from classifier.encoder import folder, windows, words
+from classifier.encoder.model import DIMENSIONS, TEXT_TOKENS, EncoderUnavailable
+from classifier.encoder.tokenizer import END, START, Tokenizer
+
+
+class Encoder:
+    """Turns text into unit vectors. Threads may share one; each call uses only its own thread."""
+
+    def __init__(self, directory: Path) -> None:
+        try:
+            folder.check(directory)
+            self._tokenizer = Tokenizer(directory / folder.TOKENIZER)
+            self._words = words.open_table(directory / folder.WORDS)
+        except OSError as error:
+            raise EncoderUnavailable(f"The encoder in {directory} cannot be read: {error}") from error
+        self._session = _open_session(directory / folder.GRAPH)
+
+    def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """Return one row for each text, from its first 128 tokens."""
+        if isinstance(texts, str):
+            raise TypeError("encode takes a sequence of texts, not one text")
+        return self._vectors([self._tokenizer.first_ids(text, TEXT_TOKENS) for text in texts])
+
+    def encode_windows(self, text: str, limit: int = 8) -> NDArray[np.float32]:
+        """Return one row for each window. They cover the text, or are spread evenly if `limit` cannot."""
+        return self._vectors(windows.split(self._tokenizer, text, limit))
+
+    def _vectors(self, sequences: list[list[int]]) -> NDArray[np.float32]:
+        vectors = np.empty((len(sequences), DIMENSIONS), dtype=np.float32)
+        # One at a time: a batch shares one quantisation range, so its texts would shift each other's vectors.
+        for row, ids in enumerate(sequences):
+            embedded = self._words[[START, *ids, END]].astype(np.float32)
+            (states,) = self._session.run(None, {"words": embedded[np.newaxis]})
+            mean = states[0].mean(axis=0)
+            vectors[row] = mean / np.linalg.norm(mean)
+        return vectors
+
+
+def _open_session(graph: Path) -> Any:
+    # ONNX Runtime reports usage to Microsoft unless this is set before it starts.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.inter_op_num_threads = 1
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.enable_cpu_mem_arena = False  # an arena keeps for ever what its busiest moment needed
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # already fused
+    return onnxruntime.InferenceSession(str(graph), options, providers=["CPUExecutionProvider"])
+
+
+_loaded: dict[tuple[int, Path], Encoder] = {}
+_loading = threading.Lock()
+
+
+def load(directory: Path) -> Encoder:
+    """Return this process's encoder. A forked child gets its own, as the parent's may hold locks."""
+    key = (os.getpid(), directory.absolute())
+    with _loading:
+        if key not in _loaded:
+            _loaded[key] = Encoder(directory)
+        return _loaded[key]
+
+
+def _renew_lock() -> None:
+    """The thread that held the lock at the fork does not exist in the child."""
+    global _loading
+    _loading = threading.Lock()
+
+
+os.register_at_fork(after_in_child=_renew_lock)

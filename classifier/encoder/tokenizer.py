@@ -1,0 +1,30 @@
+"""Text to the model's token ids, through SentencePiece."""
+
+from pathlib import Path
+
+START, END, UNKNOWN = 0, 2, 3
+
+CHARACTERS_PER_TOKEN = 8  # a generous first guess
+SPARE_TOKENS = 32  # a cut can change the tokens just before it
+
+
+class Tokenizer:
+    def __init__(self, path: Path) -> None:
+        from sentencepiece import SentencePieceProcessor
+
+        self._pieces = SentencePieceProcessor(model_proto=path.read_bytes())
+
+    def ids(self, text: str) -> list[int]:
+        """Return the ids of all of `text`, without start and end marks. No text can spell those."""
+        pieces: list[int] = self._pieces.encode(text.encode(errors="replace"))  # lone surrogates become "?"
+        # The model numbers its vocabulary one higher than SentencePiece does, except for the unknown piece.
+        return [piece + 1 if piece else UNKNOWN for piece in pieces]
+
+    def first_ids(self, text: str, count: int) -> list[int]:
+        """Return the first `count` ids, reading little more of `text` than they need."""
+        length = (count + SPARE_TOKENS) * CHARACTERS_PER_TOKEN
+        while True:
+            ids = self.ids(text[:length])
+            if length >= len(text) or len(ids) >= count + SPARE_TOKENS:
+                return ids[:count]
+            length *= 4  # blanks yield no tokens, and must not push the text out of sight
