@@ -1,0 +1,1 @@
+"""Detectors for secrets and contact values. Callers use `guard.screening.redaction`."""

@@ -1,0 +1,164 @@
+"""Passwords and keys that have no shape of their own, and are known by the name that introduces them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from guard.screening.sensitive import values
+from guard.screening.sensitive.patterns import compiled, either, load
+from guard.screening.sensitive.text import Span, Text
+
+# Enough of a value to judge it. Without a bound, "pwd=pwd=…" would be read to its end for each name.
+_WINDOW = 200
+_DATA = load("credentials")
+_ANY_NAME = compiled("(?i)<<password>>|<<token>>")
+_QUOTED = compiled(either(_DATA["quoted"]))
+_BARE = compiled(_DATA["bare"])
+_PHRASE = compiled(_DATA["phrase"])
+_CLAUSE_END = compiled(_DATA["clause_end"])
+_NEXT_FIELD = compiled(_DATA["next_field"])
+_HARMLESS_NAME = compiled("(?i)<<harmless_name>>$")
+_LABELS = [
+    (entry["kind"], compiled(f"(?i){entry['name']}<<label_suffix>>$"), compiled(entry.get("shape", "(?s).+")))
+    for entry in _DATA["labels"]
+]
+_OPENING_QUOTES = tuple(mark.encode() for mark in ('"', "'", "`", '\\"', "«", "“", "‘", "「", "『", "【"))
+
+
+class Value(NamedTuple):
+    start: int
+    end: int
+    text: str
+    quoted: bool
+
+
+def _read_value(data: bytes, start: int, in_fields: bool) -> Value | None:
+    if data.startswith(_OPENING_QUOTES, start) and (match := _QUOTED.match(data, start)):
+        first, last = match.span(match.lastindex)
+        return Value(first, last, data[first:last].decode(), quoted=True)
+    if not (match := _BARE.match(data, start, start + _WINDOW)):
+        return None
+    raw = match[0]
+    if in_fields and (field := _NEXT_FIELD.search(raw)):
+        raw = raw[: field.start()]
+    raw = _without_closing_marks(raw)
+    return Value(start, start + len(raw), raw.decode(), quoted=False) if raw else None
+
+
+def _without_closing_marks(raw: bytes) -> bytes:
+    """Drop the sentence's own punctuation. A final "!" stays: it ends many passwords."""
+    unopened = bytes(close for opening, close in (b"()", b"[]", b"{}", b"<>") if opening not in raw)
+    return raw.rstrip(b".,;:?\"'`\\" + unopened)
+
+
+def _passphrase_end(data: bytes, value: Value) -> int | None:
+    """Plain words are a password only where they run to the end of the clause, and read as no sentence."""
+    if values.is_ordinary(value.text):
+        return None
+    end = value.end
+    for _ in range(7):
+        if _CLAUSE_END.match(data, end):
+            return end
+        word = _PHRASE.match(data, end, end + _WINDOW)
+        if not word or values.is_function_word(word[0].decode().strip()):
+            return None
+        end = word.end()
+    return None
+
+
+def _stated_password(data: bytes, value: Value) -> int | None:
+    if not values.is_literal(value.text):
+        return None
+    if value.quoted:
+        return None if _is_message(value.text) else value.end
+    if values.is_plain_word(value.text):
+        return _passphrase_end(data, value)
+    return value.end if values.looks_like_password(value.text) else None
+
+
+def _assigned_password(data: bytes, value: Value) -> int | None:
+    if value.quoted:
+        return _stated_password(data, value)
+    is_secret = values.is_literal(value.text) and not values.is_code(value.text)
+    return value.end if is_secret and not values.is_function_word(value.text) else None
+
+
+def _adjacent_password(data: bytes, value: Value) -> int | None:
+    if value.quoted:
+        return value.end if " " not in value.text and values.looks_like_password(value.text) else None
+    has_digit = any(map(str.isdigit, value.text)) or any(mark in value.text[:-1] for mark in "!@#$%^&*")
+    return value.end if has_digit and values.looks_like_password(value.text) else None
+
+
+def _key(data: bytes, value: Value) -> int | None:
+    is_code = not value.quoted and values.is_code(value.text)
+    return value.end if " " not in value.text and not is_code and values.looks_generated(value.text) else None
+
+
+def _is_message(value: str) -> bool:
+    """Such as a form's "This field is required"."""
+    words = value.split()
+    return (
+        len(words) > 1
+        and all(map(_is_wordlike, words))
+        and sum(map(values.is_ordinary, words)) > len(words) / 2
+    )
+
+
+def _is_wordlike(word: str) -> bool:
+    return word.isdigit() or values.is_plain_word(word.strip(".,;:!?()"))
+
+
+_JUDGES: dict[str, Callable[[bytes, Value], int | None]] = {
+    "adjacent_password": _adjacent_password,
+    "assigned_password": _assigned_password,
+    "key": _key,
+    "stated_password": _stated_password,
+}
+_INTRODUCTIONS = [
+    (entry["kind"], compiled("(?i)" + either(entry["pattern"])), _JUDGES[entry["judge"]])
+    for entry in _DATA["introductions"]
+]
+
+
+def find_credentials(text: Text) -> Iterator[Span]:
+    data = text.data
+    if not _ANY_NAME.search(data):
+        return
+    for kind, introduction, judge in _INTRODUCTIONS:
+        covered = 0
+        for match in introduction.finditer(data):
+            start = match.end()
+            if start < covered or not (value := _read_value(data, start, data[start - 1] in b"=:")):
+                continue
+            if not (end := judge(data, value)) or _is_harmless(data, *match.span()):
+                continue
+            if not value.quoted and end - start > _WINDOW - 8:
+                end = _BARE.match(data, start).end()
+            covered = end
+            yield Span(value.start, end, kind)
+
+
+def _is_harmless(data: bytes, start: int, end: int) -> bool:
+    name = data[max(0, start - 24) : end][-80:].rstrip(b" \t\"'\\=:")
+    return _HARMLESS_NAME.search(name.decode(errors="ignore").encode()) is not None
+
+
+@lru_cache(maxsize=1024)
+def _label_entries(label: str) -> list[int]:
+    name = label.encode()
+    if not name or _HARMLESS_NAME.search(name):
+        return []
+    return [index for index, (_, pattern, _) in enumerate(_LABELS) if pattern.search(name)]
+
+
+def labelled_kind(text: Text) -> str | None:
+    """Return the kind of secret that the whole text is, going by its member name."""
+    for index in _label_entries(text.label):
+        kind, _, shape = _LABELS[index]
+        value = text.data.decode().strip()
+        if shape.fullmatch(value.encode()) and values.is_literal(value) and not _is_message(value):
+            return kind
+    return None

@@ -1,0 +1,55 @@
+# Each pattern ends where the value starts. The judge, in credentials.py, says how odd the value must look.
+introductions:
+  - kind: password
+    judge: assigned_password
+    pattern:
+      - '(?:<<password>>|\bpass)<<name_suffix>>(?:: ?(?:str|string))?<<equals>>[ \t]*'
+      - '--[a-z-]*<<password>>[ ]+'
+  - kind: password
+    judge: stated_password
+    pattern:
+      - '<<password>><<name_suffix>><<whose>>?(?:<<is>>|<<colon>>)\s*'
+      - '(?:chang|set|reset|updat)[a-z]* (?:\S+ ){0,3}<<password>><<whose>>? to:? '
+      - '(?:[сз]мени|измени|поменя|установи|постави)[а-я]* (?:\S+ ){0,2}<<password>><<whose>>? на:? '
+      - '(?:define|setenv|putenv|put|setproperty)\(<<quote>>\w*<<password>><<quote>>, ?'
+      - '<<password>><<quote>>?,?\s+<<quote>>?value<<quote>>?[:=] ?'
+  - kind: password
+    judge: adjacent_password
+    pattern:
+      - '<<password>>(?:[ \t]*[(|]|\s*(?:->|→))?\s*'
+      - '(?:\bpass|<<ru_start>>пасс?)<<colon>>[ ]*'
+  - kind: token
+    judge: key
+    pattern:
+      - '<<token>><<name_suffix>>(?:<<equals>>|<<whose>>?(?:<<is>>|<<colon>>))\s*'
+      - '(?:--[a-z-]*<<token>>|<<token>>)[ ]+'
+      - '[密秘私][钥鑰]|令牌'
+
+# A member with such a name holds a secret, if its value has the shape.
+labels:
+  - {kind: password, name: '(?:<<password>>|^pass|^пасс)'}
+  - {kind: password, name: '<<pin>>', shape: '\d{4,8}'}
+  - {kind: cvv, name: '<<cvv>>', shape: '\d{3,4}'}
+  - {kind: one_time_code, name: '<<one_time_code>>', shape: '\d{3}[ -]?\d{1,5}'}
+  - {kind: seed_phrase, name: '<<seed_phrase>>', shape: '[a-z]{3,8}(?:[ ,]+[a-z]{3,8}){11,23}'}
+  - {kind: private_key, name: '(?:priv(?:ate)? ?key|(?:приватный|закрытый) ключ|私钥)', shape: '[\w+/=\s-]{16,}'}
+  - {kind: token, name: '(?:(?:api|secret|access|auth) ?key|(?:client|app|api) ?secret|(?:access|auth|api|refresh|bot) ?token)', shape: '[!-~]{6,}'}
+  - {kind: token, name: '(?:<<token>>|authorization|cookie)', shape: '[!-~]{4,}\d[!-~]{3,}|[!-~]{7,}\d|[!-~]{0,3}\d[!-~]{7,}|[\w+/=-]{24,}'}
+  - {kind: token, name: '(?:^| )(?:authorization|cookie)', shape: '(?i)(?:bearer|basic|token|oauth) [\w.~+/=-]{6,}|\w+=[ -~]{12,}'}
+
+quoted:
+  - '\\+"((?:[^"\\\n]|\\[^"\n])*)\\+"'
+  - '"((?:[^"\\\n]|\\.)*)"'
+  - "'([^'\\n]*)'"
+  - '`([^`\n]*)`'
+  - '«([^«»\n]*)»'
+  - '“([^“”\n]*)”'
+  - '‘([^‘’\n]*)’'
+  - '「([^「」\n]*)」'
+  - '『([^『』\n]*)』'
+  - '【([^【】\n]*)】'
+bare: '["`]?<<bare>>+|<<han>>+(?:[A-Za-z0-9]*\d\d[A-Za-z0-9]*)?'
+# Where a value ends in a query string, a connection string or escaped text.
+next_field: '[&;,][A-Za-z_][\w -]+[=:]|\\[nr]|</'
+phrase: ' (?:<<letter>>|-)+'
+clause_end: '[ \t]*(?:$|[\r\n,;!)}"，。；！）]|\\n|\.(?:\s|$))| (?:and|but|so|for|if|и|а|но) '
