@@ -1,0 +1,84 @@
+"""The `memguard` command."""
+
+import argparse
+import sys
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+
+from memguard_site.embedded import StartError, management, startup
+from memguard_site.embedded.terminal import say
+from memguard_site.home import Home
+
+DJANGO_COMMANDS = {
+    "workspace": "create and list workspaces",
+    "member": "manage who can sign in to a workspace",
+    "key": "create, list and revoke API keys",
+    "policy": "show and change a workspace's policy",
+    "audit": "check a workspace's audit chain",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    # Django parses these itself, --help included.
+    if arguments and arguments[0] in (*DJANGO_COMMANDS, "manage"):
+        command = arguments[1:] if arguments[0] == "manage" else arguments
+        return _exit_status(lambda home: management.run(home, ["memguard", *command], migrate=True))
+    options = _parser().parse_args(arguments)
+    return _exit_status(lambda home: startup.up(home, options.port, options.web_workers, demo=options.demo))
+
+
+def manage(argv: Sequence[str]) -> int:
+    """The entry point of manage.py, which leaves migrating to its user as in any Django project."""
+    return _exit_status(lambda home: management.run(home, argv, migrate=False))
+
+
+def _exit_status(action: Callable[[Home], None]) -> int:
+    try:
+        action(_created_home())
+    except StartError as error:
+        say(f"memguard: {error}")
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _created_home() -> Home:
+    home = Home.from_environment()
+    try:
+        home.create()
+    except OSError as error:
+        raise StartError(
+            f"Cannot use {home.path} as the home: {error.strerror}. Set MEMGUARD_HOME."
+        ) from None
+    return home
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="memguard",
+        description="The memory server that an AI agent can trust.",
+        epilog="State lives in $MEMGUARD_HOME (default ~/.local/share/memguard). "
+        "DATABASE_URL and REDIS_URL replace the embedded Postgres and Redis.",
+    )
+    parser.add_argument("--version", action="version", version=f"memguard {version('memguard')}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    up = commands.add_parser("up", help="run MemGuard until Ctrl-C", description="Run MemGuard until Ctrl-C.")
+    up.add_argument("--port", type=_number_up_to(65535), default=8000, help="on 127.0.0.1 (default 8000)")
+    up.add_argument("--demo", action="store_true", help="add a demo workspace filled with examples")
+    up.add_argument(
+        "--web-workers", type=_number_up_to(8), default=1, metavar="N", help="web processes (default 1)"
+    )
+    for name, summary in {**DJANGO_COMMANDS, "manage": "run any Django management command"}.items():
+        commands.add_parser(name, help=summary)
+    return parser
+
+
+def _number_up_to(highest: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and 1 <= int(text) <= highest):
+            raise argparse.ArgumentTypeError(f"must be a number from 1 to {highest}")
+        return int(text)
+
+    return parse

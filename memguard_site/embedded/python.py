@@ -1,0 +1,42 @@
+"""Run MemGuard's own modules as children."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+
+from memguard_site.embedded import processes
+from memguard_site.home import Home
+
+
+def command(module: str, *arguments: str) -> list[str]:
+    # -P keeps the current folder off the import path.
+    return [sys.executable, "-P", "-m", module, *arguments]
+
+
+def environment(home: Home) -> dict[str, str]:
+    return {
+        **os.environ,
+        # Absolute, since children run in another folder.
+        "MEMGUARD_HOME": str(home.path),
+        "MEMGUARD_ENCODER_DIR": str(home.encoder_dir),
+        "MEMGUARD_PROGRAMS_DIR": str(home.programs_dir),
+        "DJANGO_SETTINGS_MODULE": "memguard_site.settings",
+        "PYTHONUNBUFFERED": "1",
+        # Where setproctitle is installed, it would overwrite the process tag.
+        "SPT_NOENV": "1",
+    }
+
+
+def run(home: Home, name: str, step: Sequence[str], meanwhile: Callable[[], None] = lambda: None) -> bool:
+    """Run a step on this terminal, and return whether it succeeded."""
+    tagged = {**environment(home), processes.TAG_VARIABLE: processes.tag(home, name)}
+    with subprocess.Popen(step, env=tagged, stdin=subprocess.DEVNULL, start_new_session=True) as child:
+        try:
+            processes.record(home, name, child.pid)
+            while not processes.wait_until(lambda: child.poll() is not None, 0.25):
+                meanwhile()
+        finally:
+            processes.stop(home, name)
+            child.kill()
+    return child.returncode == 0
