@@ -38,7 +38,9 @@ def install_programs(home: Home) -> None:
     console = Console(stderr=True)
     try:
         with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
-            asyncio.run(_fetch(scratch, target, Reporter(progress)))
+            # The protocol's empty methods are meant as defaults, but mypy takes them for abstract.
+            reporter = Reporter(progress)  # type: ignore[abstract]
+            asyncio.run(_fetch(scratch, target, reporter))
         (scratch / "prefix" / programs.STAMP).write_bytes(os.fsencode(target))
         shutil.rmtree(target, ignore_errors=True)
         (scratch / "prefix").rename(target)

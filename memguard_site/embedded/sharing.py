@@ -42,8 +42,8 @@ def services(home: Home) -> Iterator[None]:
             alone = locks.try_exclusive(users)
             stack.callback(_leave, home, users)
             fcntl.flock(users, fcntl.LOCK_SH)
-            if alone:
-                _end_orphans(home)
+            if alone:  # whatever still runs is an orphan
+                _end_everything(home)
             for name in embedded_servers(home):
                 _ensure_running(home, name)
         _check(home, embedded=True)
@@ -86,7 +86,7 @@ def _ensure_running(home: Home, name: str) -> psutil.Process:
     return process
 
 
-def _end_orphans(home: Home) -> None:
+def _end_everything(home: Home) -> None:
     for name in processes.SHUTDOWN:
         # Only the servers gain from a clean stop. The rest may hang waiting for one that is gone.
         end = processes.stop if name in SERVERS else processes.kill
@@ -96,8 +96,7 @@ def _end_orphans(home: Home) -> None:
 def _leave(home: Home, users: BinaryIO) -> None:
     with signals.deferred(), _turn(home):
         if locks.try_exclusive(users):
-            for name in reversed(SERVERS):
-                processes.stop(home, name)
+            _end_everything(home)
             sockets.remove_folder(home)
         # Within the turn, or the next to leave would count this user and nobody would stop the servers.
         fcntl.flock(users, fcntl.LOCK_UN)
