@@ -64,4 +64,5 @@ CHECKS: dict[str, Callable[[str], bool]] = {
     "resident_id": _resident_id,
     "snils": _snils,
     "ssn": _ssn,
+    "unusual_word": lambda value: values.is_literal(value) and not values.is_ordinary(value),
 }

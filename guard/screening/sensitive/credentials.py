@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from guard.screening.sensitive import values
 from guard.screening.sensitive.patterns import compiled, either, load
-from guard.screening.sensitive.text import Span, Text
+from guard.screening.sensitive.text import BLANK, Span, Text
 
 # Enough of a value to judge it. Without a bound, "pwd=pwd=…" would be read to its end for each name.
 _WINDOW = 200
 _DATA = load("credentials")
-_ANY_NAME = compiled("(?i)<<password>>|<<token>>")
+_ANY_NAME = compiled("(?i)<<password>>|<<token>>|pass|пас")
 _QUOTED = compiled(either(_DATA["quoted"]))
 _BARE = compiled(_DATA["bare"])
 _PHRASE = compiled(_DATA["phrase"])
@@ -37,7 +37,10 @@ class Value(NamedTuple):
 def _read_value(data: bytes, start: int, in_fields: bool) -> Value | None:
     if data.startswith(_OPENING_QUOTES, start) and (match := _QUOTED.match(data, start)):
         first, last = match.span(match.lastindex)
+        if data[first] in b" ),":  # the quote closed a prompt: input("Password: ")
+            return None
         return Value(first, last, data[first:last].decode(), quoted=True)
+    start += data[start : start + 1] in (b'"', b"`")  # never closed, so cut off
     if not (match := _BARE.match(data, start, start + _WINDOW)):
         return None
     raw = match[0]
@@ -49,6 +52,8 @@ def _read_value(data: bytes, start: int, in_fields: bool) -> Value | None:
 
 def _without_closing_marks(raw: bytes) -> bytes:
     """Drop the sentence's own punctuation. A final "!" stays: it ends many passwords."""
+    if raw[-1:].isalnum():
+        return raw
     unopened = bytes(close for opening, close in (b"()", b"[]", b"{}", b"<>") if opening not in raw)
     return raw.rstrip(b".,;:?\"'`\\" + unopened)
 
@@ -57,7 +62,12 @@ def _passphrase_end(data: bytes, value: Value) -> int | None:
     """Plain words are a password only where they run to the end of the clause, and read as no sentence."""
     if values.is_ordinary(value.text):
         return None
-    end = value.end
+    if value.text.isascii() and not data[max(0, value.start - 8) : value.start].isascii():
+        return _clause_end(data, value.end) or value.end  # a Latin word in a Russian or Chinese sentence
+    return _clause_end(data, value.end)
+
+
+def _clause_end(data: bytes, end: int) -> int | None:
     for _ in range(7):
         if _CLAUSE_END.match(data, end):
             return end
@@ -65,6 +75,17 @@ def _passphrase_end(data: bytes, value: Value) -> int | None:
         if not word or values.is_function_word(word[0].decode().strip()):
             return None
         end = word.end()
+    return None
+
+
+def _owned_password(data: bytes, value: Value) -> int | None:
+    """After "my password is", a plain word gets less benefit of the doubt."""
+    if value.quoted or not values.is_plain_word(value.text) or not values.is_literal(value.text):
+        return None
+    if value.text.lower() != "password" and values.is_surely_ordinary(value.text):
+        return None
+    if _CLAUSE_END.match(data, value.end) or not values.is_ordinary(value.text):
+        return value.end
     return None
 
 
@@ -87,7 +108,9 @@ def _assigned_password(data: bytes, value: Value) -> int | None:
 
 def _adjacent_password(data: bytes, value: Value) -> int | None:
     if value.quoted:
-        return value.end if " " not in value.text and values.looks_like_password(value.text) else None
+        return None if values.is_ordinary(value.text) else _stated_password(data, value)
+    if value.text[0] in ":=" or value.text[0] >= "\u3400":  # a link, or the rest of a Chinese clause
+        return None
     has_digit = any(map(str.isdigit, value.text)) or any(mark in value.text[:-1] for mark in "!@#$%^&*")
     return value.end if has_digit and values.looks_like_password(value.text) else None
 
@@ -115,6 +138,7 @@ _JUDGES: dict[str, Callable[[bytes, Value], int | None]] = {
     "adjacent_password": _adjacent_password,
     "assigned_password": _assigned_password,
     "key": _key,
+    "owned_password": _owned_password,
     "stated_password": _stated_password,
 }
 _INTRODUCTIONS = [
@@ -127,16 +151,20 @@ def find_credentials(text: Text) -> Iterator[Span]:
     data = text.data
     if not _ANY_NAME.search(data):
         return
+    taken: set[int] = set()
     for kind, introduction, judge in _INTRODUCTIONS:
         covered = 0
         for match in introduction.finditer(data):
             start = match.end()
-            if start < covered or not (value := _read_value(data, start, data[start - 1] in b"=:")):
+            if start < covered or start in taken:
+                continue
+            if not (value := _read_value(data, start, data[start - 1] in b"=:")):
                 continue
             if not (end := judge(data, value)) or _is_harmless(data, *match.span()):
                 continue
             if not value.quoted and end - start > _WINDOW - 8:
-                end = _BARE.match(data, start).end()
+                end = max(end, _BARE.match(data, value.start).end())
+            taken.add(start)
             covered = end
             yield Span(value.start, end, kind)
 
@@ -158,7 +186,7 @@ def labelled_kind(text: Text) -> str | None:
     """Return the kind of secret that the whole text is, going by its member name."""
     for index in _label_entries(text.label):
         kind, _, shape = _LABELS[index]
-        value = text.data.decode().strip()
+        value = text.data.replace(BLANK, b"").decode().strip()
         if shape.fullmatch(value.encode()) and values.is_literal(value) and not _is_message(value):
             return kind
     return None

@@ -21,8 +21,11 @@ _RUN = compiled(_DATA["run"])
 _NOT_A_PHONE = compiled(either(_DATA["not_phones"]))
 _LAYOUTS = [(entry["country"], compiled(either(entry["pattern"]))) for entry in _DATA["layouts"]]
 _ANY_LAYOUT = compiled(either([entry["pattern"] for entry in _DATA["layouts"]]))
+_LAYOUT_IN_RUN = compiled(f"(?:^| )({_ANY_LAYOUT.pattern.decode()})")
+_EXTENSION = compiled(r"(?:x|ext)\.?\d")
 _NOT_DIGITS = bytes(byte for byte in range(256) if chr(byte) not in "0123456789")
 _TRUNK_PREFIXES = {1: "1", 7: "78", 86: "0"}
+_BRACKETS = [(b"(", b")"), ("（".encode(), "）".encode())]
 _CUE_REACH = 40
 
 
@@ -36,28 +39,37 @@ def _metadata(country: int) -> Any:
 def _plan(country: int) -> Pattern:
     metadata = _metadata(country)
     kinds = (metadata.mobile, metadata.fixed_line, metadata.toll_free, metadata.shared_cost)
-    return compiled(either([kind.national_number_pattern for kind in kinds if kind.national_number_pattern]))
+    return compiled(either([kind.national_number_pattern for kind in kinds if kind]))
 
 
 def find_phones(text: Text) -> Iterator[Span]:
     for run in _RUN.finditer(text.data):
         start, end = run.span()
+        start += len(_unclosed_bracket(text.data[start:end]))
         if span := _whole_run(text, start, end):
             yield span
         else:
             yield from _inside_run(text, start, end)
 
 
+def _unclosed_bracket(raw: bytes) -> bytes:
+    """The bracket that opens "(415-555-2671)" belongs to the sentence."""
+    for opening, closing in _BRACKETS:
+        if raw.startswith(opening) and closing not in raw:
+            return opening
+    return b""
+
+
 def _whole_run(text: Text, start: int, end: int) -> Span | None:
     raw = text.data[start:end]
-    if len(raw) > 32 or text.data[end : end + 1].isalnum():
+    if len(raw) > 32 or (text.data[end : end + 1].isalnum() and not _EXTENSION.match(text.data, end)):
         return None
     if raw.lstrip(b"(").startswith(b"+"):
         number = None if _NOT_A_PHONE.fullmatch(raw) else _international(_digits(raw))
     elif cues.named(text, "phone", start, end, _CUE_REACH):
         number = _national(raw) or _named(raw)
-    else:
-        number = _national(raw) if _is_free_standing(text, start, end) else None
+    elif (number := _national(raw)) and not _is_free_standing(text, start, end):
+        number = None
     return Span(start, end, "phone", number) if number else None
 
 
@@ -72,8 +84,8 @@ def _inside_run(text: Text, start: int, end: int) -> Iterator[Span]:
                 yield span
                 start = stop
                 break
-    for match in _ANY_LAYOUT.finditer(data, start, end):
-        first, last = match.span()
+    for match in _LAYOUT_IN_RUN.finditer(data[start:end]):
+        first, last = start + match.start(1), start + match.end(1)
         raw = data[first:last]
         # Groups divided only by spaces, among other such groups, are a table or a long account number.
         if b" " in raw and raw.replace(b" ", b"").isdigit():
@@ -84,7 +96,9 @@ def _inside_run(text: Text, start: int, end: int) -> Iterator[Span]:
 
 def _is_free_standing(text: Text, start: int, end: int) -> bool:
     in_identifier = start > 0 and text.data[start - 1] in b"-_/#$"
-    return not in_identifier and text.stands_alone(start, end) and not cues.is_reference(text, start)
+    if in_identifier or cues.is_reference(text, start):
+        return False
+    return text.stands_alone(start, end) or (text.starts_word(start) and bool(_EXTENSION.match(text.data, end)))
 
 
 def _digits(raw: bytes) -> str:

@@ -8,10 +8,12 @@ _WORDS = load("words")
 _ORDINARY = frozenset(" ".join(_WORDS["ordinary"].values()).split())
 _FUNCTION_WORDS = frozenset(" ".join(_WORDS["function_words"].values()).split())
 _ORDINARY_FORM = compiled("<<ordinary_form>>")
+_VERB_FORM = compiled("<<verb_form>>")
 _STAND_IN = compiled("<<stand_in>>")
 _CODE = compiled("<<code>>")
 _NOT_A_PASSWORD = compiled("<<not_a_password>>")
 _PLAIN_WORD = compiled("<<plain_word>>")
+_ANYTHING_ELSE = compiled("<<plain_word>>|<<stand_in>>|<<code>>|<<not_a_password>>")
 _PUNCTUATION = ".,;:!?()"
 
 
@@ -28,10 +30,14 @@ def is_plain_word(value: str) -> bool:
     return _PLAIN_WORD.fullmatch(value.encode()) is not None
 
 
-def is_ordinary(word: str) -> bool:
-    """Whether a sentence about a password is likely to go on with this word."""
+def is_surely_ordinary(word: str) -> bool:
     word = word.lower().strip(_PUNCTUATION)
-    return word in _ORDINARY or word in _FUNCTION_WORDS or bool(_ORDINARY_FORM.fullmatch(word.encode()))
+    return word in _ORDINARY or word in _FUNCTION_WORDS or bool(_VERB_FORM.fullmatch(word.encode()))
+
+
+def is_ordinary(word: str) -> bool:
+    """Whether a sentence about a password is likely to go on with this word, if only by its ending."""
+    return is_surely_ordinary(word) or bool(_ORDINARY_FORM.fullmatch(word.lower().strip(_PUNCTUATION).encode()))
 
 
 def is_function_word(word: str) -> bool:
@@ -45,9 +51,7 @@ def reads_as_prose(value: str) -> bool:
 
 def looks_like_password(value: str) -> bool:
     """Whether the value could not be a word of the sentence: it has digits, symbols or odd capitals."""
-    if len(value) < 4 or is_plain_word(value) or not is_literal(value):
-        return False
-    return not is_code(value) and not _NOT_A_PASSWORD.fullmatch(value.encode())
+    return len(value) >= 4 and "\x01" not in value and not _ANYTHING_ELSE.fullmatch(value.encode())
 
 
 def looks_generated(value: str) -> bool:

@@ -3,7 +3,7 @@ introductions:
   - kind: password
     judge: assigned_password
     pattern:
-      - '(?:<<password>>|\bpass)<<name_suffix>>(?:: ?(?:str|string))?<<equals>>[ \t]*'
+      - '<<password>><<name_suffix>>(?:: ?(?:str|string))?<<equals>>[ \t]*'
       - '--[a-z-]*<<password>>[ ]+'
   - kind: password
     judge: stated_password
@@ -14,10 +14,14 @@ introductions:
       - '(?:define|setenv|putenv|put|setproperty)\(<<quote>>\w*<<password>><<quote>>, ?'
       - '<<password>><<quote>>?,?\s+<<quote>>?value<<quote>>?[:=] ?'
   - kind: password
+    judge: owned_password
+    pattern: '(?:\b(?:my|our|his|her)|мой|наш) (?:\S+ ){0,2}<<password>><<whose>>?(?:<<is>>|<<colon>>)\s*'
+  - kind: password
     judge: adjacent_password
     pattern:
-      - '<<password>>(?:[ \t]*[(|]|\s*(?:->|→))?\s*'
-      - '(?:\bpass|<<ru_start>>пасс?)<<colon>>[ ]*'
+      - '<<password>>(?:[ \t]*(?:\||->|→)\s*|\s+\(?)'
+      - '密[码碼]|口令'
+      - '(?:\bpass|<<ru_start>>пасс?)(?:<<equals>>|<<colon>>)[ ]*'
   - kind: token
     judge: key
     pattern:
@@ -27,7 +31,8 @@ introductions:
 
 # A member with such a name holds a secret, if its value has the shape.
 labels:
-  - {kind: password, name: '(?:<<password>>|^pass|^пасс)'}
+  - {kind: password, name: '<<password>>'}
+  - {kind: password, name: '(?:^|(?:db|smtp|mail|user|admin|ftp|ssh|proxy) )(?:pass|пасс)', shape: '\S{4,}'}
   - {kind: password, name: '<<pin>>', shape: '\d{4,8}'}
   - {kind: cvv, name: '<<cvv>>', shape: '\d{3,4}'}
   - {kind: one_time_code, name: '<<one_time_code>>', shape: '\d{3}[ -]?\d{1,5}'}
@@ -48,8 +53,8 @@ quoted:
   - '「([^「」\n]*)」'
   - '『([^『』\n]*)』'
   - '【([^【】\n]*)】'
-bare: '["`]?<<bare>>+|<<han>>+(?:[A-Za-z0-9]*\d\d[A-Za-z0-9]*)?'
+bare: '<<bare>>+|<<han>>+(?:[A-Za-z0-9]*\d\d[A-Za-z0-9]*)?'
 # Where a value ends in a query string, a connection string or escaped text.
-next_field: '[&;,][A-Za-z_][\w -]+[=:]|\\[nr]|</'
+next_field: '[&;,][A-Za-z_][\w -]+[=:]|'', ?''|\\[nr]|</'
 phrase: ' (?:<<letter>>|-)+'
 clause_end: '[ \t]*(?:$|[\r\n,;!)}"，。；！）]|\\n|\.(?:\s|$))| (?:and|but|so|for|if|и|а|но) '

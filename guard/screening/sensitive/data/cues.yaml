@@ -1,7 +1,7 @@
 # Words that say what a nearby number is. Case is ignored, and an underscore reads as a space.
 
 card:
-  en: ['card', '\b(?:cc|ccn|pan|visa|amex|maestro|discover|diners|jcb|unionpay|credit|debit)\b']
+  en: ['card', '\b(?:cc|ccn|pan|discover|diners|credit|debit)\b|\b(?:visa|amex|maestro|jcb|unionpay)']
   ru: ['карт(?:[аыеу]|ой|очк[а-я]+)', 'кредитк', 'мастеркард']
   zh: ['卡', '银联']
 ssn:
@@ -33,5 +33,5 @@ phone:
 reference:
   en:
     - '\b(?:order|invoice|tracking|ticket|serial|sku|isbn|imei|ean|upc|ref|reference|part|case|transaction|shipment|booking|confirmation|timestamp|epoch|version|build|message)(?: ?(?:number|no|id|code))?\b'
-  ru: ['(?:заказ|накладн|артикул|трек|заявк|договор|транзакци|отправлени)[а-я]*(?:[ -]номер)?', 'серийный номер', 'огрн(?:ип)?', 'кпп|бик']
+  ru: ['(?:заказ|накладн|артикул|трек|заявк|договор|транзакци|отправлени)[а-я]*(?:[ -]номер)?', 'серийный номер', 'огрн(?:ип)?', 'бик']
   zh: ['(?:订单|运单|快递单?|发票|流水|序列|工单|交易)(?:编?号码?)?', '[单编]号', '时间戳']

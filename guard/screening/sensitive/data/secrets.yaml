@@ -4,7 +4,7 @@
   pattern: '-{4,5} ?BEGIN <<pem_label>> ?-{4,5}(?:[^-]|-{1,3}[^-])+-{4,5} ?END <<pem_label>> ?-{0,5}'
 - kind: private_key # cut off at the end
   pattern: >-
-    -{3,5} ?BEGIN <<pem_label>> ?-{3,5}(?:<<line_break>>+(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*)*(?:<<line_break>>*(?:MII|b3Bl)[A-Za-z0-9+/=]*|(?:<<line_break>>|[>#"+])*[A-Za-z0-9+/=]{16,})(?:(?:<<line_break>>|[>#"+])+[A-Za-z0-9+/=]{16,})*(?:(?:\r?\n|\\+n)[A-Za-z0-9+/=]+(?m:$))?
+    -{3,5} ?BEGIN <<pem_label>> ?-{3,5}(?:<<line_break>>+(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*)*(?:<<line_break>>*(?:MII|b3Bl)[A-Za-z0-9+/=]*|(?:<<line_break>>|[>#"+])*[A-Za-z0-9+/=]{16,})(?:(?:<<line_break>>|[>#"+])+[A-Za-z0-9+/=]{16,})*(?:\r?\n[A-Za-z0-9+/=]+(?m:$)|\\+n[A-Za-z0-9+/=]+)?
 - kind: private_key # cut off at the start
   pattern: '(?:[A-Za-z0-9+/=]{16,}<<line_break>>+)+(?:[A-Za-z0-9+/=]+<<line_break>>*){0,2}-----END <<pem_label>>-----'
 - kind: private_key
@@ -37,7 +37,7 @@
 - kind: password # in a URL; the last "@" ends it
   check: literal
   pattern:
-    - ':(?://|\\/\\/)[^\s:/?#"<>]*:((?:[^\s/"\x01]+|[^\s/"\x01\d][^\s"@:\x01]*))@[\w\[\x01$<{-]'
+    - ':(?://|\\/\\/)[^\s:/?#"<>]*:((?:[^\s/?"\x01]+|[^\s/"\x01\d][^\s"@:\x01]*))@[\w\[\x01$<{-]'
     - '\b\w+:([^\s"@:\x01]+)@(?:tcp|unix)\('
 - kind: password # on a command line
   check: literal
@@ -67,7 +67,16 @@
     - '(?i)(?:credentials|creds|log ?in(?: with)?|(?:логин|login|username|user) (?:и|and) (?:пароль|password)|[账帐]号和?密码)(?:<<is>>|:)? ?[\w.@-]+(?: ?/ ?|:)(<<bare>>*[\w!])'
 - kind: password # "пароль от почты Qwerty123", with nothing between the name and the value
   check: mixed
-  pattern: '(?i:парол[ьяе]м?(?: (?:от|для|ко?|на))(?: (?:[а-яё-]+|[a-z-]+)){1,3},?) ((?:[A-Za-z]+[\d!@#$%_]|\d{5}|\d+[A-Za-z])(?:<<bare>>*[\w!])?)(?:$|[\n,.;] ?)'
+  pattern: '(?i:парол[ьяе]м?(?: (?:от|для|ко?|на))(?: (?:[а-яё-]+|[a-z-]+)){1,3},?) ((?:[A-Za-z]+[\d!@#$%_]|\d{5}|\d+[A-Za-z])(?:<<bare>>*[\w!])?)(?:$|[\s,.;])'
+- kind: password # a lone Latin word that ends a Russian or Chinese clause
+  check: unusual_word
+  pattern: '(?:[Пп]арол(?:ь|ем) |密[码碼] ?)([a-z]{5,})(?:$|[\n,;，。]|\.(?:\s|$))'
+- kind: password # the old and the new one
+  check: mixed
+  pattern: '(?i)<<password>>(?: (?:was |has been )?changed)? (?:from|с) (\S+) (?:to|на) '
+- kind: password
+  check: mixed
+  pattern: '(?i)<<password>>(?: (?:was |has been )?changed)? (?:from|с) \S+ (?:to|на) (<<bare>>*[\w!])'
 - kind: password
   pattern: '(?i)<<pin>>(?: (?:карты|card))?<<code_link>>(\d{4,8})\b'
 

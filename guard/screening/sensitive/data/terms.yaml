@@ -46,7 +46,6 @@ seed_phrase:
   zh: ['助[记記][词詞]']
 harmless_name:
   - '(?:page|next|prev|previous|continuation|pagination|cursor|sync|[be]os|pad|unk|sep|cls|mask|stop|idempotency)[ _-]?token'
-  - '(?:^|[^a-z_])(?-i:(?:OLD)?PWD)=?/'
   - '(?:has|have|requires?|show|hide|use|needs?|is|min|max|forgot)[_-]pass(?:word|code)'
   - '^(?:has|requires?|show|hide|use|needs?|is|min|max|forgot|forgotten) pass(?:word|code)'
   - 'nopasswd|/etc/passwd'
@@ -62,7 +61,7 @@ is:
   en:
     - '(?:\s(?:is|was|are|will be|should be|remains)|''s)(?: (?:now|still|just|simply|currently|actually|always|set to))*:?\s'
     - '\s(?:(?:has been|have been|was|is|got) )?(?:changed|reset|set|updated) to:?\s'
-  ru: ['\s(?:это|будет|был|теперь|такой|следующий|стал|остался|(?:измен[её]н|смен[её]н|изменил[аи]?|поменял[аи]?|сменил[аи]?) на)[:\s]', '\s-\s', '—']
+  ru: ['\s(?:это|будет|был|теперь|такой|следующий|стал|остался|(?:измен[её]н|смен[её]н|изменил[аи]?|поменял[аи]?|сменил[аи]?) на)[:\s]', '\s-\s', '\s?—']
   zh: ['(?:已经?|就|还|现在|都)?(?:(?:修?改|更[改新]|[设重]置|设定?|换)[成为為]了?|是|[为為]):?']
 # "… for the staging database", "… от почты"
 whose:
@@ -73,32 +72,35 @@ colon: '(?:<<quote>>|\*\*)?[ \t]*:(?:\*\* )?'
 equals: '(?:<<quote>>\]?)?[ \t]*(?:=>|:=|=)'
 code_link: '<<whose>>?(?:<<is>>|<<colon>>|<<equals>>|[ #-])?\s*<<quote>>?'
 # What may come between a number and a cue that follows it.
-named_after: ' ?(?:[(（]|(?:is|was|as) (?:my|his|her|their|our|the|your) (?:\w+ )?|[-—] (?:это )?(?:мо[йя] |его |е[её] )?|это (?:мо[йя] )?|是[我他她]?的?)'
+named_after: ' ?(?:[(（]|(?:is|was|as) (?:(?:my|his|her|their|our|the|your) (?:\w+ )?)?|[-—] (?:это )?(?:мо[йя] |его |е[её] )?|это (?:мо[йя] )?|是[我他她]?的?)'
 
 # What is not a secret
 
 stand_in:
   - '<[^<>]*>?|\[[^\d]*\]|\{.*\}|\$?\{\{.*|\$[{(].*|\{%.*|%\w+%|%\(?\w*\)?s|\$[A-Z_][A-Z0-9_]*|\$[a-z_]+|\$\d|\$env:\w+'
   - '[\s*•●·.…_#?:=|>{}\[\]()\\/-]+|(?i:[a-z_-]*x{4,}[x._-]*)|.{0,12}(?:\.\.\.|…|\*{3,}\w{0,4})'
-  - '(?i)(?:your|enter|insert|replace|example|sample|dummy|fake|placeholder|ваш)[a-zа-я _-]*|[a-z _-]+[ _-]here'
+  - '(?i)(?:your|enter|insert|replace|example|sample|dummy|fake|ваш)(?:[ _-][a-zа-я _-]*|password|apikey|token)|placeholder|[a-z _-]+[ _-]here'
   - '(?i)(?:(?:sk|pk|my|the|new|old|db|user)[_-])(?:your[a-z_-]*|password|secret|token|api[_-]?key)'
   - '[A-Z_]*(?:PASSWORD|SECRET|TOKEN|_KEY|_PASS)[A-Z_]*'
   - '(?i)null|none|nil|undefined|true|false|yes|no|n/a|str|string|text|required|optional|redacted|hidden|masked|tbd|todo|unchanged|not set'
+  - '(?:~|\.|/(?:etc|var|home|usr|run|opt|tmp|path|root|Users))/[\w./-]*'
   - 'нет|скрыт|не задан|无|必填|(?:请输入|你的|您的)<<han>>*'
 code:
   - '(?:[A-Za-z_]\w*\.)*[A-Za-z_]+[(\[](?:["''].*|[A-Za-z_.,=]*[)\]]*)'
   - '(?:self|this|os|process|settings|config|conf|cfg|env|args|req|request|user|form|data|var|secrets|params|options|ctx|body|input|props|local|module)\.[A-Za-z_][\w.]*'
-  - '(?i)[a-z_.]*(?:password|passwd|secret|token|api_?key)[a-z_.]*[,)]*'
+  - '(?:[a-z_.]+[_.])?(?:password|passwd|pwd|token|api_key)|(?:new|old|user|db|hashed|plain|admin)Password|[a-z_.]+_(?:hash|secret)'
   - '=.*|await|new|lambda|function'
 not_a_password:
-  - '(?:https?://|~/|\./|/(?:etc|var|home|usr|run|opt|tmp|path|root|Users)/).*'
+  - 'https?://.*|[\w.+-]{2,}@[a-z-]+(?:\.[a-z-]+)*\.[a-z]{2,}'
   - '\d{4}-\d\d-\d\d(?:T[\d:.Z+-]*)?|\d\d?[./]\d\d?[./]\d{4}|\d\d?:\d\d|\d\d?[-+]\d{0,2}|\(.*|\*\*.*'
   - '(?i)\d+(?:-(?:[a-z]+|[а-я]+))+|\d+(?:st|nd|rd|th|days?|chars?)'
   - '(?i)(?:sha|aes|md|argon|pbkdf|base|utf|rsa|hs|rs|oauth|wpa|erc|bep|trc|v)-?\d{1,4}(?:id|-[a-z]+)?|[12]fa|1password|keepass(?:xc)?|lastpass|bitwarden'
   - '(?i)[a-z]+/[a-z]+(?:word|key|token)'
 plain_word: '(?:[A-ZА-ЯЁ]?[a-zа-яё]+|[A-ZА-ЯЁ]+)(?:[-''’][A-Za-zа-яё][a-zа-яё]*)*!?|<<han>>+'
+# Participles and contractions, which are ordinary even after "my password is".
+verb_form: '[a-z-]+[a-df-z]ed!?|[a-z]+[''’](?:t|s|ll|re|ve)'
 ordinary_form:
-  en: ['[a-z-]{3,}(?:ed|ing|ly|able|ible|ive|less|ous|tion|ent|ory)!?', '[a-z]+[''’](?:t|s|ll|re|ve)']
+  en: ['[a-z-]{3,}(?:ing|ly|able|ible|ive|less|ous|tion|ent|ory)!?']
   ru: ['[а-яё]{2,}(?:ый|ий|ой|ая|ое|ые|ого|ен|ён|ан|ян|ть|ся|сь|ет|ит|ют|ат|ят|те|ил|ал|ел|ли|но|ым|ую)!?']
   zh: ['.*(?:[的了吗呢吧我你您他她不没很太要请在和个位这那哪啥]|什么|多少|必[填须需]|错误|正确|安全|加密|保密|默认|随机|一[种样组串次]|生日|手机|数字|字母|系统|用[于来户]|通过|可以|空|技术|设置|忘记|过期).*']
 

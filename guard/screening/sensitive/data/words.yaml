@@ -27,7 +27,10 @@ ordinary:
     somewhere stale still stolen strong stronger sure taken temporary ten that them then this twelve two under unique
     unknown unsafe unset up use valid very visible weak weaker what whatever when where will within written wrong you
     varchar integer boolean bytes object secretstr ask reused minutes days password passwords username
+    already actually almost awful basically expiring failing getting horrible kind literally missing pretty probably
+    quite rather really sort such super terrible way working
   ru: >-
     нет да есть там тут здесь ниже выше пуст пустой скрыт забыт истёк истек минимум максимум символов символа буквы
     цифры слишком очень всегда никогда снова опять сейчас завтра вчера сегодня потом позже секрет тайна где какой
+    простой сложный слабый надёжный надежный старый новый неверный неправильный временный другой устарел
     см поле защита ключ набор способ основа строка слово дата прежний пароль логин менее более раз
