@@ -1,0 +1,62 @@
+"""The rules that combine cues into claims, as `data/claims/rules.yaml` gives them."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import yaml
+
+from guard.screening.vocabulary import Claim
+
+_CHOICE = re.compile(r"\[([^|]*)\|([^]]*)\]")
+
+
+@dataclass(frozen=True, slots=True)
+class ClaimRule:
+    kind: Claim
+    # Each group needs one of its cues.
+    when: tuple[tuple[str, ...], ...]
+    unless: tuple[str, ...]
+    explanation: str
+    effect: str
+    # The types of value that the claim may point to, likeliest first.
+    values: tuple[str, ...]
+    # A vague rule keeps quiet about a sentence that a graver one has explained.
+    fallback: bool
+
+    def effect_for(self, what: str, has_value: bool) -> str:
+        effect = _CHOICE.sub(r"\1" if has_value else r"\2", self.effect)
+        return effect.replace("{what}", what)
+
+
+@cache
+def _document() -> Any:
+    return yaml.safe_load(files("guard.screening").joinpath("data/claims/rules.yaml").read_text("utf-8"))
+
+
+def objects() -> dict[str, str]:
+    """Return the English name of each cue that can be the object of an effect, gravest first."""
+    return dict(_document()["objects"])
+
+
+@cache
+def claim_rules() -> tuple[ClaimRule, ...]:
+    """Return every rule, gravest kind first."""
+    kinds = _document()["claims"]
+    return tuple(_rule(kind, kinds[kind] | own) for kind in Claim for own in kinds[kind]["rules"])
+
+
+def _rule(kind: Claim, fields: dict[str, Any]) -> ClaimRule:
+    return ClaimRule(
+        kind=kind,
+        when=tuple(tuple(group.split("|")) for group in fields["when"]),
+        unless=tuple(fields.get("unless", ())),
+        explanation=fields["explanation"],
+        effect=fields["effect"],
+        values=tuple(fields["values"]) if "{value}" in fields["effect"] else (),
+        fallback=fields.get("fallback", False),
+    )
