@@ -114,8 +114,13 @@ class _Walk:
             shown = new_name if self.describes_result else name
             member_path = child_path(path, shown)
             self.findings.extend(Finding(member_path + NAME_SUFFIX, hit) for hit in hits)
-            result[new_name] = self.value(member, member_path, labels.member_label(label, shown, members))
+            known_as = self._stated_name(members) if name in ("value", "Value") else None
+            result[new_name] = self.value(member, member_path, labels.member_label(label, known_as or shown))
         return result
+
+    def _stated_name(self, members: dict[str, Any]) -> str | None:
+        name = labels.stated_name(members)
+        return self.rewrite(name, "")[0] if name and self.describes_result else name
 
 
 def _numbered(name: str) -> Iterator[str]:

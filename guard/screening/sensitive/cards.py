@@ -64,7 +64,7 @@ def _is_card(text: Text, digits: bytes, start: int, end: int) -> bool:
     if _is_named_card(text, digits, start, end):
         return True
     if _MAJOR.fullmatch(digits):
-        return text.starts_word(start) and not text.data[end : end + 1].isalnum()
+        return not _in_hexadecimal(text, start, end)
     if not _MINOR.fullmatch(digits) or text.data[start - 1 : start] in (b"-", b"+", b"/"):
         return False
     in_longer_run = end - start > len(digits) and text.data[end + 1 : end + 5].isdigit()
@@ -75,6 +75,13 @@ def _is_named_card(text: Text, digits: bytes, start: int, end: int) -> bool:
     if not cues.named(text, "card", start, end) or text.data[start - 1 : start] == b"+":
         return False
     return not _TIMESTAMP.fullmatch(digits) and not _is_fraction(text, start)
+
+
+def _in_hexadecimal(text: Text, start: int, end: int) -> bool:
+    """Hashes hold long runs of decimal digits by chance. Any other letter is a missing space."""
+    before = b"" if text.starts_word(start) else text.data[max(0, start - 3) : start]
+    after = text.data[end : end + 3] if text.data[end : end + 1].isalnum() else b""
+    return any(side and not side.strip(b"0123456789abcdefABCDEF \n\"',.") for side in (before, after))
 
 
 def _is_fraction(text: Text, start: int) -> bool:

@@ -16,6 +16,7 @@ _DATA = load("credentials")
 _ANY_NAME = compiled("(?i)<<password>>|<<token>>|pass|пас")
 _QUOTED = compiled(either(_DATA["quoted"]))
 _BARE = compiled(_DATA["bare"])
+_MIXED = compiled(_DATA["mixed"])
 _PHRASE = compiled(_DATA["phrase"])
 _CLAUSE_END = compiled(_DATA["clause_end"])
 _NEXT_FIELD = compiled(_DATA["next_field"])
@@ -24,7 +25,10 @@ _LABELS = [
     (entry["kind"], compiled(f"(?i){entry['name']}<<label_suffix>>$"), compiled(entry.get("shape", "(?s).+")))
     for entry in _DATA["labels"]
 ]
-_OPENING_QUOTES = tuple(mark.encode() for mark in ('"', "'", "`", '\\"', "«", "“", "‘", "「", "『", "【"))
+_ANY_LABEL = compiled("(?i)" + either([entry["name"] for entry in _DATA["labels"]]))
+_OPENING_QUOTES = tuple(
+    mark.encode() for mark in ('"', "'", "`", '\\"', '["', "['", "«", "“", "‘", "「", "『", "【")
+)
 
 
 class Value(NamedTuple):
@@ -60,11 +64,15 @@ def _without_closing_marks(raw: bytes) -> bytes:
 
 def _passphrase_end(data: bytes, value: Value) -> int | None:
     """Plain words are a password only where they run to the end of the clause, and read as no sentence."""
-    if values.is_ordinary(value.text):
+    if values.is_function_word(value.text):
         return None
+    end = _clause_end(data, value.end)
+    rest = data[value.end : end].decode().split() if end else []
+    if values.is_ordinary(value.text):  # "correct horse battery staple"
+        return end if len(rest) >= 3 and not any(map(values.is_ordinary, rest)) else None
     if value.text.isascii() and not data[max(0, value.start - 8) : value.start].isascii():
-        return _clause_end(data, value.end) or value.end  # a Latin word in a Russian or Chinese sentence
-    return _clause_end(data, value.end)
+        return value.end if not rest or not rest[0].isascii() else end  # a Latin word in Russian or Chinese
+    return None if sum(map(values.is_surely_ordinary, rest)) * 2 > len(rest) else end
 
 
 def _clause_end(data: bytes, end: int) -> int | None:
@@ -80,7 +88,9 @@ def _clause_end(data: bytes, end: int) -> int | None:
 
 def _owned_password(data: bytes, value: Value) -> int | None:
     """After "my password is", a plain word gets less benefit of the doubt."""
-    if value.quoted or not values.is_plain_word(value.text) or not values.is_literal(value.text):
+    if value.quoted:
+        return value.end if values.is_literal(value.text) else None
+    if not values.is_plain_word(value.text) or not values.is_literal(value.text):
         return None
     if value.text.lower() != "password" and values.is_surely_ordinary(value.text):
         return None
@@ -115,6 +125,23 @@ def _adjacent_password(data: bytes, value: Value) -> int | None:
     return value.end if has_digit and values.looks_like_password(value.text) else None
 
 
+def _distant_password(data: bytes, value: Value) -> int | None:
+    """Far from its name, a value must mix letters with digits or symbols."""
+    is_mixed = len(value.text) >= 6 and _MIXED.fullmatch(value.text.encode())
+    return value.end if is_mixed and values.looks_like_password(value.text) else None
+
+
+def _assigned_key(data: bytes, value: Value) -> int | None:
+    if len(value.text) < 8 or " " in value.text or not value.text.isascii():
+        return None
+    if value.quoted or data[value.start - 1] == ord("="):
+        return None if values.is_ordinary(value.text) else _assigned_password(data, value)
+    is_long_word = (
+        len(value.text) >= 16 and values.is_plain_word(value.text) and not values.is_ordinary(value.text)
+    )
+    return value.end if is_long_word and values.is_literal(value.text) else None
+
+
 def _key(data: bytes, value: Value) -> int | None:
     is_code = not value.quoted and values.is_code(value.text)
     return value.end if " " not in value.text and not is_code and values.looks_generated(value.text) else None
@@ -136,7 +163,9 @@ def _is_wordlike(word: str) -> bool:
 
 _JUDGES: dict[str, Callable[[bytes, Value], int | None]] = {
     "adjacent_password": _adjacent_password,
+    "assigned_key": _assigned_key,
     "assigned_password": _assigned_password,
+    "distant_password": _distant_password,
     "key": _key,
     "owned_password": _owned_password,
     "stated_password": _stated_password,
@@ -177,7 +206,7 @@ def _is_harmless(data: bytes, start: int, end: int) -> bool:
 @lru_cache(maxsize=1024)
 def _label_entries(label: str) -> list[int]:
     name = label.encode()
-    if not name or _HARMLESS_NAME.search(name):
+    if not name or not _ANY_LABEL.search(name) or _HARMLESS_NAME.search(name):
         return []
     return [index for index, (_, pattern, _) in enumerate(_LABELS) if pattern.search(name)]
 

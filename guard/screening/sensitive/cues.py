@@ -17,8 +17,9 @@ _RIVALS = ("reference", "phone")
 
 
 @lru_cache(maxsize=4096)
-def _labelled(label: str, cue: str) -> bool:
-    return bool(label) and _CUES[cue].search(label.encode()) is not None
+def _distance_in_label(label: str, cue: str) -> int:
+    name = label.encode()
+    return min((len(name) - match.end() for match in _CUES[cue].finditer(name)), default=REACH + 1)
 
 
 def _mentions(text: Text, cue: str) -> list[tuple[int, int]]:
@@ -29,7 +30,7 @@ def _mentions(text: Text, cue: str) -> list[tuple[int, int]]:
 
 
 def mentioned(text: Text, cue: str) -> bool:
-    return _labelled(text.label, cue) or bool(_mentions(text, cue))
+    return _distance_in_label(text.label, cue) <= REACH or bool(_mentions(text, cue))
 
 
 def distance(text: Text, cue: str, start: int) -> int:
@@ -37,7 +38,7 @@ def distance(text: Text, cue: str, start: int) -> int:
     mentions = _mentions(text, cue)
     if index := bisect_right(mentions, (start, 0)):
         return max(0, start - mentions[index - 1][1])
-    return start if _labelled(text.label, cue) else REACH + 1
+    return start + _distance_in_label(text.label, cue)
 
 
 def named(text: Text, cue: str, start: int, end: int, reach: int = REACH) -> bool:

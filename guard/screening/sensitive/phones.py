@@ -66,7 +66,7 @@ def _whole_run(text: Text, start: int, end: int) -> Span | None:
         return None
     if raw.lstrip(b"(").startswith(b"+"):
         number = None if _NOT_A_PHONE.fullmatch(raw) else _international(_digits(raw))
-    elif cues.named(text, "phone", start, end, _CUE_REACH):
+    elif _is_named(text, start, end):
         number = _national(raw) or _named(raw)
     elif (number := _national(raw)) and not _is_free_standing(text, start, end):
         number = None
@@ -94,11 +94,19 @@ def _inside_run(text: Text, start: int, end: int) -> Iterator[Span]:
             yield Span(first, last, "phone", number)
 
 
+def _is_named(text: Text, start: int, end: int) -> bool:
+    if not cues.named(text, "phone", start, end, _CUE_REACH):
+        return False
+    return text.starts_word(start) or cues.distance(text, "phone", start) == 0
+
+
 def _is_free_standing(text: Text, start: int, end: int) -> bool:
     in_identifier = start > 0 and text.data[start - 1] in b"-_/#$"
     if in_identifier or cues.is_reference(text, start):
         return False
-    return text.stands_alone(start, end) or (text.starts_word(start) and bool(_EXTENSION.match(text.data, end)))
+    return text.stands_alone(start, end) or (
+        text.starts_word(start) and bool(_EXTENSION.match(text.data, end))
+    )
 
 
 def _digits(raw: bytes) -> str:

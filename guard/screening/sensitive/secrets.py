@@ -7,12 +7,13 @@ from guard.screening.sensitive.cards import find_cards
 from guard.screening.sensitive.credentials import find_credentials, labelled_kind
 from guard.screening.sensitive.patterns import load
 from guard.screening.sensitive.rules import Rulebook
-from guard.screening.sensitive.text import Span, Text
+from guard.screening.sensitive.text import BLANK, Span, Text
 
 _EXPLANATIONS: dict[str, str] = load("kinds")["secret"]
 _RANK = {kind: rank for rank, kind in enumerate(_EXPLANATIONS)}
 _RULES = Rulebook("tokens", "secrets", "national_ids")
 _MOST_PASSES = 6
+_SHORTEST = 6  # "cvv123"
 
 
 def redact(string: str, label: str) -> tuple[str, list[Hit]]:
@@ -32,13 +33,11 @@ def redact(string: str, label: str) -> tuple[str, list[Hit]]:
 
 
 def _find(text: Text) -> list[Span]:
-    spans = [span for rule in _RULES.candidates(text) for span in rule.spans(text)]
-    if len(text.data) >= 12:
+    spans = [Span(0, len(text.data), kind)] if (kind := labelled_kind(text)) else []
+    if len(text.data.strip(BLANK)) >= _SHORTEST:
+        spans += (span for rule in _RULES.candidates(text) for span in rule.spans(text))
         spans += find_cards(text)
-    if len(text.data) >= 6:
         spans += find_credentials(text)
-    if kind := labelled_kind(text):
-        spans.append(Span(0, len(text.data), kind))
     return list(text.locate(_merged(spans))) if spans else []
 
 

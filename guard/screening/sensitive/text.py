@@ -9,12 +9,17 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from guard.screening.sensitive.patterns import compiled
+from guard.screening.sensitive.patterns import compiled, either, load
 
 # Stands for each byte of a placeholder. Folding drops it from the input, so it cannot be forged.
 BLANK = b"\x01"
 
-_PLACEHOLDER = compiled("<<placeholder>>")
+_KINDS = load("kinds")
+_FIXED_PLACEHOLDERS = {
+    name.encode() for name in (*_KINDS["contact"], *(f"redacted:{k}" for k in _KINDS["secret"]))
+}
+# No shorter, or "[account:4111111111111111]" would pass for one.
+_VAULT_TOKEN = compiled(either(list(_KINDS["contact"])) + ":[0-9a-f]{20,32}")
 _ESCAPE = compiled(r"(?:\\[nrt]|%[0-9A-F]{2})$")
 
 
@@ -55,6 +60,15 @@ def fold(text: str) -> str:
     return text if text.isascii() and text.isprintable() else text.translate(_FOLDING)
 
 
+def _blanked(data: bytes) -> bytes:
+    pieces = data.split(b"[")
+    for index, piece in enumerate(pieces[1:], 1):
+        name, bracket, rest = piece.partition(b"]")
+        is_placeholder = bracket and (name in _FIXED_PLACEHOLDERS or _VAULT_TOKEN.fullmatch(name))
+        pieces[index] = BLANK * (len(name) + 2) + rest if is_placeholder else b"[" + piece
+    return b"".join(pieces)
+
+
 @dataclass
 class Text:
     original: str
@@ -65,8 +79,8 @@ class Text:
 
     def __post_init__(self) -> None:
         self.data = fold(self.original).encode()
-        if b"[" in self.data:
-            self.data = _PLACEHOLDER.sub(lambda match: BLANK * len(match[0]), self.data)
+        if b"]" in self.data:
+            self.data = _blanked(self.data)
 
     def starts_word(self, start: int) -> bool:
         """Whether no ASCII letter or digit comes before, other than the end of an escape such as `\\n`."""

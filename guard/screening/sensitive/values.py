@@ -11,9 +11,10 @@ _ORDINARY_FORM = compiled("<<ordinary_form>>")
 _VERB_FORM = compiled("<<verb_form>>")
 _STAND_IN = compiled("<<stand_in>>")
 _CODE = compiled("<<code>>")
-_NOT_A_PASSWORD = compiled("<<not_a_password>>")
+_NOT_A_KEY = compiled("<<not_a_password>>|<<resource_name>>")
 _PLAIN_WORD = compiled("<<plain_word>>")
 _ANYTHING_ELSE = compiled("<<plain_word>>|<<stand_in>>|<<code>>|<<not_a_password>>")
+_DIGITS = frozenset("0123456789")
 _PUNCTUATION = ".,;:!?()"
 
 
@@ -37,7 +38,9 @@ def is_surely_ordinary(word: str) -> bool:
 
 def is_ordinary(word: str) -> bool:
     """Whether a sentence about a password is likely to go on with this word, if only by its ending."""
-    return is_surely_ordinary(word) or bool(_ORDINARY_FORM.fullmatch(word.lower().strip(_PUNCTUATION).encode()))
+    return is_surely_ordinary(word) or bool(
+        _ORDINARY_FORM.fullmatch(word.lower().strip(_PUNCTUATION).encode())
+    )
 
 
 def is_function_word(word: str) -> bool:
@@ -58,7 +61,9 @@ def looks_generated(value: str) -> bool:
     """Whether the value looks like a machine-made key rather than a name or a word."""
     if len(value) < 8 or not value.isascii() or not is_literal(value):
         return False
-    if any(map(str.isdigit, value)):
-        return not _NOT_A_PASSWORD.fullmatch(value.encode())
+    if not _DIGITS.isdisjoint(value):
+        return not _NOT_A_KEY.fullmatch(value.encode())
+    if value.islower():
+        return False
     capitals = sum(map(str.isupper, value))
     return len(value) >= 16 and capitals > len(value) / 4 and not value.isupper()

@@ -1,5 +1,5 @@
 # Twelve or more digits, in groups.
-run: '\d(?:(?:[ \t._-]| - |  |\r?\n)?\d){11,}'
+run: '\d(?:(?:[ \t./_-]| - |  |\r?\n)?\d){11,}'
 
 # Sizes of the groups in which cards are written, in the order tried.
 layouts: [[4, 4, 4, 4, 3], [4, 4, 4, 4], [4, 6, 5], [4, 6, 4], [4, 4, 4, 3], [4, 4, 4, 2], [4, 4, 4, 1], [4, 4, 5], [4, 3, 3, 3], [4, 4, 4], [4, 4, 4, 7], [6, 13], [8, 8]]

@@ -19,9 +19,17 @@ introductions:
   - kind: password
     judge: adjacent_password
     pattern:
-      - '<<password>>(?:[ \t]*(?:\||->|→)\s*|\s+\(?)'
+      - '<<one_password>>(?:[ \t]*(?:\||->|→)\s*|\s+\(?)'
       - '密[码碼]|口令'
       - '(?:\bpass|<<ru_start>>пасс?)(?:<<equals>>|<<colon>>)[ ]*'
+  - kind: password
+    judge: distant_password
+    pattern:
+      - '<<one_password>>(?:,| (?:for|to|of|on|i|we|you|he|she|they|that|which|от|для|который))(?: [^\s:=!?]*[^\s:=!?.]){1,10}?(?:<<is>>|<<equals>>|<<colon>>)\s*'
+      - '密[码碼]<<han>>{1,6}[ :]?'
+  - kind: token
+    judge: assigned_key
+    pattern: '<<key_name>><<name_suffix>>(?:<<equals>>|<<is>>|<<colon>>)[ \t]*'
   - kind: token
     judge: key
     pattern:
@@ -38,7 +46,7 @@ labels:
   - {kind: one_time_code, name: '<<one_time_code>>', shape: '\d{3}[ -]?\d{1,5}'}
   - {kind: seed_phrase, name: '<<seed_phrase>>', shape: '[a-z]{3,8}(?:[ ,]+[a-z]{3,8}){11,23}'}
   - {kind: private_key, name: '(?:priv(?:ate)? ?key|(?:приватный|закрытый) ключ|私钥)', shape: '[\w+/=\s-]{16,}'}
-  - {kind: token, name: '(?:(?:api|secret|access|auth) ?key|(?:client|app|api) ?secret|(?:access|auth|api|refresh|bot) ?token)', shape: '[!-~]{6,}'}
+  - {kind: token, name: '<<key_name>>', shape: '[!-~]{6,}'}
   - {kind: token, name: '(?:<<token>>|authorization|cookie)', shape: '[!-~]{4,}\d[!-~]{3,}|[!-~]{7,}\d|[!-~]{0,3}\d[!-~]{7,}|[\w+/=-]{24,}'}
   - {kind: token, name: '(?:^| )(?:authorization|cookie)', shape: '(?i)(?:bearer|basic|token|oauth) [\w.~+/=-]{6,}|\w+=[ -~]{12,}'}
 
@@ -47,14 +55,16 @@ quoted:
   - '"((?:[^"\\\n]|\\.)*)"'
   - "'([^'\\n]*)'"
   - '`([^`\n]*)`'
+  - '\[(["''][^\[\]\n]*)\]' # a list of them
   - '«([^«»\n]*)»'
   - '“([^“”\n]*)”'
   - '‘([^‘’\n]*)’'
   - '「([^「」\n]*)」'
   - '『([^『』\n]*)』'
   - '【([^【】\n]*)】'
-bare: '<<bare>>+|<<han>>+(?:[A-Za-z0-9]*\d\d[A-Za-z0-9]*)?'
+bare: '<<bare>>+|<<han>>{1,12}(?:[A-Za-z0-9]*\d\d[A-Za-z0-9]*)?'
 # Where a value ends in a query string, a connection string or escaped text.
 next_field: '[&;,][A-Za-z_][\w -]+[=:]|'', ?''|\\[nr]|</'
+mixed: '[!-~]*(?:[A-Za-z][\d!@#$%^&*]+[A-Za-z\d]|\d[A-Za-z]|[a-z]\d)[!-~]*'
 phrase: ' (?:<<letter>>|-)+'
 clause_end: '[ \t]*(?:$|[\r\n,;!)}"，。；！）]|\\n|\.(?:\s|$))| (?:and|but|so|for|if|и|а|но) '

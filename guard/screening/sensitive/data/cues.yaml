@@ -5,12 +5,12 @@ card:
   ru: ['карт(?:[аыеу]|ой|очк[а-я]+)', 'кредитк', 'мастеркард']
   zh: ['卡', '银联']
 ssn:
-  en: ['\bssns?', '\bss ?#', 'social security', '\bsoc\.? sec', '\b(?:i?tin|my social)\b', 'tax(?:payer)? id']
+  en: ['\bssns?', '\bss ?#', 'social(?: security|:)', '\bsoc\.? sec', '\b(?:i?tin|my social)\b', 'tax(?:payer)? id']
   ru: ['социального страхования']
   zh: ['社[会會]?(?:安全?|保障?)[号號]']
 snils: ['снилс', '\bsnils', 'страхово[йе] (?:номер|свидетельство)', 'пенсионное']
 inn: ['<<ru_start>>инн(?:\b|[^а-яё]|$)', '\binn\b', 'налогоплательщика', 'tax(?:payer)? id']
-passport: ['passport(?: (?:number|no|номер))?', 'паспорт[а-я]*(?: номер)?', '[护護]照(?:[号號][码碼]?)?']
+passport: ['passport(?: (?:number|no|id|номер))?', 'паспорт[а-я]*(?: номер)?', '[护護]照(?:[号號][码碼]?)?']
 resident_id: ['身份[证證]', '[证證]件[号號]', '公民身份', 'resident id', '\bid (?:card|number)', 'identity (?:card|number)', 'national id']
 national_id: ['national (?:id(?:entity|entification)?|insurance)(?: (?:number|no))?\b']
 aws: ['\baws\b', '(?-i:AKIA|ASIA)[A-Z0-9]{16}', 'secret access']
@@ -32,6 +32,6 @@ phone:
 # Numbers that only look sensitive.
 reference:
   en:
-    - '\b(?:order|invoice|tracking|ticket|serial|sku|isbn|imei|ean|upc|ref|reference|part|case|transaction|shipment|booking|confirmation|timestamp|epoch|version|build|message)(?: ?(?:number|no|id|code))?\b'
-  ru: ['(?:заказ|накладн|артикул|трек|заявк|договор|транзакци|отправлени)[а-я]*(?:[ -]номер)?', 'серийный номер', 'огрн(?:ип)?', 'бик']
-  zh: ['(?:订单|运单|快递单?|发票|流水|序列|工单|交易)(?:编?号码?)?', '[单编]号', '时间戳']
+    - '\b(?:order|invoice|tracking|ticket|serial|sku|isbn|imei|ean|upc|ref|reference|part|case|transaction|shipment|booking|confirmation|timestamp|epoch|version|build|message|balance|amount|total)(?: ?(?:number|no|id|code))?\b'
+  ru: ['(?:заказ|накладн|артикул|трек|заявк|договор|транзакци|отправлени)[а-я]*(?:[ -]номер)?', 'серийный номер', 'огрн(?:ип)?', 'бик', 'сумм[аеуы]', 'баланс', 'остаток']
+  zh: ['(?:订单|运单|快递单?|发票|流水|序列|工单|交易)(?:编?号码?)?', '[单编]号', '时间戳', '[余金]额']

@@ -3,7 +3,7 @@
 - {kind: national_id, number: true, check: ssn, pattern: '\d{3}-\d\d-\d{4}'}
 - {kind: national_id, number: true, cue: ssn, pattern: '\d{3}[ .-]?\d\d[ .-]?\d{4}'}
 
-- {kind: national_id, number: true, check: snils, pattern: '\d{3}-\d{3}-\d{3}[ -]\d\d'}
+- {kind: national_id, number: true, check: snils, pattern: '\d{3}[ -]\d{3}[ -]\d{3}[ -]\d\d'}
 - {kind: national_id, number: true, cue: snils, pattern: '\d{3}[ -]?\d{3}[ -]?\d{3}[ -]?\d\d'}
 
 - {kind: national_id, number: true, cue: inn, check: inn, pattern: '\d{4}[ -]?\d{4}[ -]?\d\d(?:\d\d)?'}

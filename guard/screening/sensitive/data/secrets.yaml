@@ -71,6 +71,9 @@
 - kind: password # a lone Latin word that ends a Russian or Chinese clause
   check: unusual_word
   pattern: '(?:[Пп]арол(?:ь|ем) |密[码碼] ?)([a-z]{5,})(?:$|[\n,;，。]|\.(?:\s|$))'
+- kind: password
+  check: unusual_word
+  pattern: '(?:with|using|and) (?:the )?password ([a-z]{5,})(?:$|[\n,;]|\.(?:\s|$))'
 - kind: password # the old and the new one
   check: mixed
   pattern: '(?i)<<password>>(?: (?:was |has been )?changed)? (?:from|с) (\S+) (?:to|на) '

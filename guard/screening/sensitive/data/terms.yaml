@@ -1,10 +1,6 @@
 # Fragments that other patterns include as <<name>>. A list, or a list for each language, means any of them.
 # \x01 is a byte of a placeholder.
 
-placeholder:
-  - '\[redacted:(?:private_key|seed_phrase|token|password|national_id|card|cvv|one_time_code)\]'
-  - '\[(?:email|phone|account|internal_address)(?::[0-9a-f]{20,32})?\]'
-
 han: '[\x{3400}-\x{9fff}]'
 letter: '[A-Za-z0-9\x{c0}-\x{24f}\x{370}-\x{52f}]'
 ru_start: '^|[^а-яёА-ЯЁ]'
@@ -18,19 +14,24 @@ pem_label: '[A-Z0-9 ]{0,24}(?:PRIVATE|SECRET) KEY(?: BLOCK)?'
 
 # Names of secrets
 
-password:
+password: ['passwords', '<<one_password>>']
+one_password:
   en:
-    - 'pass[ _-]?(?:word|phrase|code)s?|passw(?:or)?d|pswd|pwd|\bpw\b|[_.-]pw\b|\bpsk\b'
+    - 'pass[ _-]?(?:word|phrase|code)|passw(?:or)?d|pswd|pwd|\bpw\b|[_.-]pw\b|\bpsk\b'
     - '(?:db|smtp|mail|user|admin|root|ftp|ssh|redis|mysql|pg|wi-?fi|proxy|auth|login|key|store|require)[_.-]?pass\b'
     - 'wi-?fi (?:key|code)|(?:door|alarm|safe|gate|unlock) code'
   ru: ['парол(?:ями|ем|ей|ь|я|ю|е|и)', 'кодов(?:ое|ым) слово?м?', 'парольная фраза', '\bparol\b']
   zh: ['密[码碼]', '口令']
 token:
   en:
-    - '(?:api|access|secret|auth|app|client|private|signing|encryption|master|licen[cs]e|account|subscription|service|admin|session|consumer|shared)[ _.-]?key(?:[_-]base)?'
-    - 'secret|token|credentials?|session[_-]?id|\bsig\b'
-  ru: ['токен(?:ом|а|у)?', 'секрет', '(?:api|апи)[ -]ключ', 'ключ(?: от| для)? (?:api|апи|доступа|шифрования)', '(?:секретный|приватный|закрытый) ключ']
+    - '(?:api|access|secret|auth|app|client|private|signing|encryption|master|licen[cs]e|account|subscription|service|admin|consumer|shared)[ _.-]?key(?:[_-]base)?'
+    - 'secret|token|credentials?|\bsig\b|(?-i:[A-Z]_KEY)|\b(?:my|our) key'
+  ru: ['токен(?:ом|а|у)?', 'секрет', '(?:мой|наш) ключ', '(?:api|апи)[ -]ключ', 'ключ(?: от| для)? (?:api|апи|доступа|шифрования)', '(?:секретный|приватный|закрытый) ключ']
   zh: ['[密秘私][钥鑰]', '令牌', '凭证']
+# Names that leave no doubt, so that the value need not look random.
+key_name:
+  - '(?:api|secret|access|auth)[ _-]?key|(?:client|app|api|jwt|webhook|signing|session)[ _-]?secret'
+  - '(?:access|auth|api|refresh|bot)[ _-]?token'
 pin: ['\bpin(?:[ _-]?(?:code|number))?', '[_.]pin', '<<ru_start>>пин(?:[ -]?код[а-я]{0,2})?', 'pin[ -]?(?:код|码)']
 cvv:
   en: ['\bcv[vc]2?(?:[ -]?(?:code|number|код|码))?', '_cv[vc]2?', '(?:card )?security[ _]code', 'card[ _]verification[ _](?:value|code)']
@@ -48,6 +49,7 @@ harmless_name:
   - '(?:page|next|prev|previous|continuation|pagination|cursor|sync|[be]os|pad|unk|sep|cls|mask|stop|idempotency)[ _-]?token'
   - '(?:has|have|requires?|show|hide|use|needs?|is|min|max|forgot)[_-]pass(?:word|code)'
   - '^(?:has|requires?|show|hide|use|needs?|is|min|max|forgot|forgotten) pass(?:word|code)'
+  - '(?:public|pub|cache|primary|foreign|partition|sort|idempotency|object|s3|project|issue)_key'
   - 'nopasswd|/etc/passwd'
 name_suffix: '(?:[_-]?(?:\d{1,2}|confirm(?:ation)?|hash|value|plain(?:text)?|prod|dev|test|old|new))?'
 label_suffix:
@@ -86,16 +88,19 @@ stand_in:
   - '(?:~|\.|/(?:etc|var|home|usr|run|opt|tmp|path|root|Users))/[\w./-]*'
   - 'нет|скрыт|не задан|无|必填|(?:请输入|你的|您的)<<han>>*'
 code:
-  - '(?:[A-Za-z_]\w*\.)*[A-Za-z_]+[(\[](?:["''].*|[A-Za-z_.,=]*[)\]]*)'
+  - '(?:[A-Za-z_]\w*\.)*[A-Za-z_]+[(\[](?:["''].*|[a-z_]+=.*|[A-Za-z_.,=]*[)\]]*)|[a-z_]+\.[a-z_.]+\(.*'
   - '(?:self|this|os|process|settings|config|conf|cfg|env|args|req|request|user|form|data|var|secrets|params|options|ctx|body|input|props|local|module)\.[A-Za-z_][\w.]*'
   - '(?:[a-z_.]+[_.])?(?:password|passwd|pwd|token|api_key)|(?:new|old|user|db|hashed|plain|admin)Password|[a-z_.]+_(?:hash|secret)'
-  - '=.*|await|new|lambda|function'
+  - '\[?\{(?:["''].*)?|=.*|await|new|lambda|function'
 not_a_password:
   - 'https?://.*|[\w.+-]{2,}@[a-z-]+(?:\.[a-z-]+)*\.[a-z]{2,}'
-  - '\d{4}-\d\d-\d\d(?:T[\d:.Z+-]*)?|\d\d?[./]\d\d?[./]\d{4}|\d\d?:\d\d|\d\d?[-+]\d{0,2}|\(.*|\*\*.*'
+  - '\d{4}-\d\d-\d\d(?:T[\d:.Z+-]*)?|\d\d?[./]\d\d?[./]\d{4}|\d\d?:\d\d|\d\d?[-+]\d{0,2}|\(.*|\*\*.*|[A-Za-z]+\*\*:?'
   - '(?i)\d+(?:-(?:[a-z]+|[а-я]+))+|\d+(?:st|nd|rd|th|days?|chars?)'
   - '(?i)(?:sha|aes|md|argon|pbkdf|base|utf|rsa|hs|rs|oauth|wpa|erc|bep|trc|v)-?\d{1,4}(?:id|-[a-z]+)?|[12]fa|1password|keepass(?:xc)?|lastpass|bitwarden'
+  - '0x[0-9a-fA-F]{40}|v?\d{1,2}\.\d{1,2}\.\d{1,2}'
   - '(?i)[a-z]+/[a-z]+(?:word|key|token)'
+# Such as the name of a stored secret or of a file.
+resource_name: '[a-z]+(?:[-_./](?:[a-z]+|v?\d{1,4})){2,}|[A-Z]{2,}-\d+'
 plain_word: '(?:[A-ZА-ЯЁ]?[a-zа-яё]+|[A-ZА-ЯЁ]+)(?:[-''’][A-Za-zа-яё][a-zа-яё]*)*!?|<<han>>+'
 # Participles and contractions, which are ordinary even after "my password is".
 verb_form: '[a-z-]+[a-df-z]ed!?|[a-z]+[''’](?:t|s|ll|re|ve)'
@@ -125,14 +130,13 @@ vendor_token:
   - '[sr]k_(?:live|test)_[A-Za-z0-9]{10,}|whsec_[A-Za-z0-9+/=]{20,}' # Stripe
   - 'AIza[\w-]{30,}|ya29\.[\w.-]{20,}[\w-]|GOCSPX-[\w-]{20,}|1//0[\w-]{40,}' # Google
   - '\d{6,12}:AA[\w-]{30,}|\d{8,10}:[\w-]{35}\b' # Telegram
-  - 'y[0-3]_[\w-]{35,}|AQVN[\w-]{30,}|t1\.[\w-]{20,}=*\.[\w-]{60,}=*|YC[A-Z][\w-]{37}\b|YCAJ[\w-]{20,}' # Yandex
+  - 'y[0-3]_[\w-]{35,}|AQVN[\w-]{30,}|YC[A-Z][\w-]{37}\b|YCAJ[\w-]{20,}' # Yandex
   - 'vk1\.a\.[\w-]{40,}' # VK
   - 'LTAI[A-Za-z0-9]{12,}|AKID[A-Za-z0-9]{13,}|AKLT[\w-]{20,}|bce-v3/ALTAK-[\w/]{20,}' # Alibaba, Tencent, Volcengine, Baidu
   - '(?:hf|api_org)_[A-Za-z0-9]{30,}' # Hugging Face
   - 'npm_[A-Za-z0-9]{30,}|pypi-AgE[\w-]{20,}|rubygems_[0-9a-f]{40,}|dckr_pat_[\w-]{20,}' # package registries
-  - 'SG\.[\w-]{16,}\.[\w-]{16,}|key-[0-9a-f]{32,}|[0-9a-f]{32}-us\d\d?|xkeysib-[\w-]{40,}' # SendGrid, Mailgun, Mailchimp, Brevo
+  - 'key-[0-9a-f]{32,}|[0-9a-f]{32}-us\d\d?|xkeysib-[\w-]{40,}' # Mailgun, Mailchimp, Brevo
   - '(?:SK|AC)[0-9a-f]{32}\b' # Twilio
-  - 'eyJ[\w-]{8,}=*\.[\w-]{2,}=*(?:\.[\w-]*){0,3}[\w-]=*' # JWT and JWE
   - '[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}' # Discord
   - 'do[opr]_v1_[0-9a-f]{40,}|dapi[0-9a-f]{32,}|hv[sbr]\.[\w-]{24,}' # DigitalOcean, Databricks, Vault
   - 'shp(?:at|ca|pa|ss)_[0-9a-fA-F]{32,}|sq0(?:atp|csp)-[\w-]{22,}|EAA[A-Za-z0-9]{60,}' # Shopify, Square, Meta
@@ -140,6 +144,11 @@ vendor_token:
   - '(?:xai|pplx|tvly)-[A-Za-z0-9]{32,}|nvapi-[\w-]{40,}|lsv2_(?:pt|sk)_\w{32,}|pcsk_\w{40,}' # xAI, Perplexity, Tavily, NVIDIA, LangSmith, Pinecone
   - 'ATATT3[\w=-]{40,}|PMAK-[\w-]{40,}|glsa_\w{32,}|sntry[su]_[\w+/=]{40,}|NRAK-[A-Z0-9]{27,}' # Atlassian, Postman, Grafana, Sentry, New Relic
   - 'dp\.(?:pt|st|sa)\.[\w.]{39,}\w|tskey-[a-z]+-[\w-]{20,}|figd_[\w-]{30,}|[\w~.]{3}\dQ~[\w~.-]{30,}[\w~-]' # Doppler, Tailscale, Figma, Azure
+# Apart from the rest: a first part that never ends would be read again for each short token inside it.
+dotted_token:
+  - 'eyJ[\w-]{8,}=*\.[\w-]*=*(?:\.[\w-]*){0,3}[\w-]=*' # JWT and JWE
+  - 'SG\.[\w-]{16,}\.[\w-]{16,}' # SendGrid
+  - 't1\.[\w-]{20,}=*\.[\w-]{60,}=*' # Yandex Cloud
 ambiguous_token:
   - 'sk[-_](?:[a-z]+[-_]){0,2}(?:[\w-]*[A-Za-z0-9]{16}|[a-z]*[A-Z\d][\w-]{18})[\w-]*'
   - 'pypi-[A-Za-z0-9][\w-]{49,}'

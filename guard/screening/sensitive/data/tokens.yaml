@@ -2,6 +2,8 @@
 
 - kind: token
   pattern: '<<token_start>>(<<vendor_token>>)'
+- kind: token
+  pattern: '<<token_start>>(<<dotted_token>>)'
 - kind: token # prefixes that also start ordinary names
   check: generated
   pattern: '<<token_start>>(<<ambiguous_token>>)'

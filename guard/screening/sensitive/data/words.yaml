@@ -1,5 +1,7 @@
 # Member names that say nothing alone, and so continue the name of the enclosing member.
 generic_members: [value, text, number, num, "no", old, new, current, plain, номер, значение, 号码, 值]
+# Members that hold the name of the "value" beside them.
+naming_members: [name, Name, key, Key, label, field]
 # Every member of these is a password.
 password_collections: [passwords, пароли]
 
@@ -18,7 +20,7 @@ ordinary:
   en: >-
     about above absent all also always another any anything attached available bad below best better blank both
     broken can case-sensitive change character characters check choose chosen click common complex confidential
-    contain contains correctly critical default different difficult done due easy eight either else empty enough enter
+    contain contains correct correctly critical default different difficult done due easy eight either else empty enough enter
     essential even every everything fake field fine forgot forgotten free given gone good great hard have here
     hidden important incorrect inside insecure invalid just keep kept key known later least left length less like
     long longer lost made make match maximum minimum more most much must necessary need needs never new nothing
@@ -28,6 +30,8 @@ ordinary:
     unknown unsafe unset up use valid very visible weak weaker what whatever when where will within written wrong you
     varchar integer boolean bytes object secretstr ask reused minutes days password passwords username
     already actually almost awful basically expiring failing getting horrible kind literally missing pretty probably
+    access again breach changes checks expiry fields hashes history hygiene input login manager managers
+    policies policy prompt prompts recovery resets rules security storage strength support today
     quite rather really sort such super terrible way working
   ru: >-
     нет да есть там тут здесь ниже выше пуст пустой скрыт забыт истёк истек минимум максимум символов символа буквы
