@@ -1,4 +1,6 @@
 import copy
+import doctest
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -160,3 +162,10 @@ def test_removal_is_idempotent_and_keeps_the_shape(value):
     for _, code, text in marked(result.value, result.findings):
         assert text == f"[redacted:{code.removeprefix('secret.')}]"
     assert len(list(leaves(mask_contacts(result.value)))) == len(list(leaves(value)))
+
+
+def test_the_manual_example_is_true():
+    page = Path(__file__).parents[2] / "docs" / "sensitive-data.md"
+    outcome = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert outcome.attempted
+    assert not outcome.failed

@@ -217,5 +217,5 @@ def labelled_kind(text: Text) -> str | None:
         kind, _, shape = _LABELS[index]
         value = text.data.replace(BLANK, b"").decode().strip()
         if shape.fullmatch(value.encode()) and values.is_literal(value) and not _is_message(value):
-            return kind
+            return str(kind)
     return None

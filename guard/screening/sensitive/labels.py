@@ -26,7 +26,7 @@ def words(name: str) -> str:
 
 
 def member_label(outer: str, name: str) -> str:
-    """Return the label for a member's value. A name that says nothing, such as "number", extends the outer one."""
+    """Return the label for a member's value. A vague name, such as "number", extends the outer one."""
     own = words(name[-LONGEST:])
     if outer in _COLLECTIONS:
         return f"{own} password"
