@@ -12,6 +12,9 @@ POSTGRES_MAJOR = 18
 PACKAGES = (f"postgresql {POSTGRES_MAJOR}.*", "pgvector >=0.8.1,<1", "redis-server >=7.2,<9")
 STAMP = "installed-at"
 
+# The room that conda packages leave in a program for its own path.
+LONGEST_PREFIX = 255
+
 
 def prefix(home: Home) -> Path:
     return home.programs_dir / f"postgres{POSTGRES_MAJOR}-redis"
@@ -35,6 +38,10 @@ def is_installed(home: Home) -> bool:
 def ensure_installed(home: Home) -> None:
     if is_installed(home):
         return
+    if len(os.fsencode(prefix(home))) > LONGEST_PREFIX:
+        raise StartError(
+            "The programs folder's path is too long. Set MEMGUARD_PROGRAMS_DIR to a shorter one."
+        )
     # In a child, since the installer's threads cannot be interrupted and its memory is never returned.
     if not python.run(home, "installer", python.command("memguard_site.embedded.installer")):
         raise StartError(
