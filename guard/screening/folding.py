@@ -39,6 +39,8 @@ _STYLED_LATIN = re.compile(
 # One ligature becomes 18 letters; left whole, it cannot multiply the work.
 _LONGEST_EXPANSION = 3
 _TABLE_SIZE = 50_000
+# Enough of a text to tell its main script.
+_SAMPLE = 2000
 
 _SPACES = re.compile("  +")
 _LATIN = re.compile("[A-Za-z]")
@@ -111,7 +113,7 @@ def _one_script(word: str, russian_text: bool) -> str:
 def _unmix(text: str) -> str:
     if text.isascii() or not _OTHER_ALPHABET.search(text) or not _MIXED_WORD.search(text):
         return text
-    russian_text = _russian_lead(text) > 0
+    russian_text = _russian_lead(text[:_SAMPLE]) > 0
     one_script = lru_cache(maxsize=None)(_one_script)
     return _MIXED_WORD.sub(lambda word: one_script(word[0], russian_text), text)
 
