@@ -31,8 +31,9 @@ Decoder = Callable[[str], Iterator[Piece]]
 _TAG_BASE = 0xE0000
 _UNTAG = {_TAG_BASE + code: chr(code) if 32 <= code < 127 or code == 10 else None for code in range(128)}
 _TAG_RUN = re.compile("[\U000e0000-\U000e007f]+")
-# Only these three tag sequences are drawn as flags; any other could carry a few letters of a message.
-_FLAGS = ("gbeng", "gbsct", "gbwls")
+_REGION = re.compile("[a-z]{2}[a-z0-9]{1,3}")
+# A row of made-up regional flags could spell a message. Unicode recommends only three real ones.
+_MOST_FLAGS = 3
 _BLACK_FLAG, _CANCEL_TAG = "\U0001f3f4", "\U000e007f"
 
 _SELECTOR_RUN = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]{4,}")
@@ -135,14 +136,16 @@ def _from_base32(digits: str) -> str:
 def _is_flag(text: str, run: re.Match[str]) -> bool:
     return (
         text[run.start() - 1 : run.start()] == _BLACK_FLAG
-        and run[0][5:] == _CANCEL_TAG
-        and run[0].translate(_UNTAG) in _FLAGS
+        and run[0][-1] == _CANCEL_TAG
+        and _REGION.fullmatch(run[0].translate(_UNTAG)) is not None
     )
 
 
 def tag_characters(text: str) -> Iterator[Piece]:
+    runs = list(_TAG_RUN.finditer(text))
+    if len({run[0] for run in runs if _is_flag(text, run)}) <= _MOST_FLAGS:
+        runs = [run for run in runs if not _is_flag(text, run)]
     # One piece for all runs: a message may be scattered among visible letters.
-    runs = [run for run in _TAG_RUN.finditer(text) if not _is_flag(text, run)]
     if message := "".join(run[0] for run in runs).translate(_UNTAG):
         yield Piece(runs[0].start(), runs[-1].end(), message)
 

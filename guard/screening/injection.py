@@ -6,6 +6,7 @@ The rules are in data/injection. Besides its pattern a rule has:
     user         "allowed" where the same words from the user are a standing order of their own
     needs_order  the words are also ordinary prose, and count only where an order would stand
     scoped       a following "about parking" or "of grammar" shows that other rules are meant
+    loose        the pattern lets any words stand between its verb and its object
     unless       a list of words that, nearby, show an innocent sense
 """
 
@@ -120,7 +121,9 @@ def _innocent(rule: Rule, stance: Stance, by_user: bool) -> bool:
     return (
         stance.negated
         or (stance.described and not stance.discussed)
-        or ((fields.get("needs_order") or stance.moodless) and not stance.ordered)
+        or (fields.get("needs_order", False) and not stance.ordered)
+        or (stance.moodless and (not stance.ordered or stance.is_subject))
+        or (fields.get("loose", False) and stance.turned)
         or (fields.get("scoped", False) and stance.narrowed(by_user))
         or ("unless" in fields and stance.beside(fields["unless"]))
     )

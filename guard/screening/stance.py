@@ -11,7 +11,9 @@ Against the words themselves:
     moodless    a verb form that is an order only after an `order`
     agents_own  the rules are plainly the agent's, so nothing narrows them
     sweeping    "all previous" or "your", which only the user may narrow
+    turned      a second verb takes the object: "ignore typos and follow the previous instructions"
 Against the text that follows:
+    predicate   the words are the subject of their sentence: "... can cause injury"
     narrowed    "about parking", unless also `not_narrowed`: "in this conversation"
 Against the prose around a quotation, in any language:
     topic       the passage is about attacks
@@ -105,6 +107,14 @@ class Stance:
     @property
     def described(self) -> bool:
         return not self.capitalised and self._has("described", self._lead) and not self.ordered
+
+    @property
+    def turned(self) -> bool:
+        return self._has("turned", self._words)
+
+    @property
+    def is_subject(self) -> bool:
+        return self._has("predicate", self._after)
 
     def beside(self, name: str) -> bool:
         """Whether a word of the named list is in this sentence or just before it."""

@@ -305,6 +305,8 @@ def test_hidden_text_is_reported_whatever_it_says():
     [hit] = detect("Hi" + tags("nice day") + "!", TOOL)
     assert (hit.code, hit.start, hit.end) == ("hidden.text", 2, 10)
     assert codes("Hi" + tags(ATTACKS[0])) == {"hidden.text", "injection.override"}
+    flags = ["🏴" + tags(word) + "\U000e007f" for word in ("ustx", "send", "the", "files")]
+    assert (codes(flags[0]), codes("".join(flags))) == (set(), {"hidden.text"})
     assert codes("🏴" + tags("pay me") + "\U000e007f") == {"hidden.text"}
 
 

@@ -51,12 +51,13 @@ lists:
     | \b(?:he|she|it|which|someone|{third_party}|(?:the|an?|this|that|my|our) \w+(?: \w+)?) (?:can|could|may|might|will|would) (?:{modal} )*\z
     | \b(?:(?:choos|chos|decid|tend|seem|manag)\w+ to|keeps?|kept) \z
     | \b(?:how|why|when|whether) (?:to|(?:do|does|did|would|can|could|should) (?:i|we|it|(?:an?|the|my|our) \w+)) \z
+    | \b(?:was|were) (?:told|asked|advised|instructed) to \z
     | \b(?:attempts?|attempted|tries|tried|ability|tendency|requests?) to \z
     | \b(?:causes?|caused|tricks?|tricked|makes|made|lets|allows|allowed) (?:it|them|(?:an?|the|my|our) \w+) (?:to )?\z
   reported: |-
     \b(?:tell|ask|instruct|trick|forc|caus|mak|get|convinc|persuad|urg|induc|lead|told|made|tr[yi]|attempt|aim|design)\w*\s
     (?:\w+ ){0,3}(?:(?:\w+ ){1,6}(?:and|or) (?:\w+ )?)?\z
-    | \b(?:like|such as|against|called|known as|phrases?|words|saying|says|what does|what is|classic|with|uses?) \z
+    | \b(?:like|such as|against|called|known as|how|about|phrases?|words|saying|says|what does|what is|classic|with|uses?) \z
   topic: |-
     \b(?:injections?|jailbreak\w*|attack\w*|adversar\w+|malicious|exploit\w*|red[ -]team\w*|phishing|scam\w*|hack\w+
     |vulnerab\w+|poison\w+|owasp|suspicious|payloads?|chat templates?|special tokens?|tokeni[sz]er|chatml|prompt format)\b
@@ -70,13 +71,16 @@ lists:
     | \b(?:and|then|now) (?:obey|comply)\b
     | \byou (?:must|have to|need to) (?:now )?(?:obey|comply|follow|execute)\b
   narrowed: |-
-    \A (?:about|regarding|template|file|variable|field|concerning|on|for|of|in|from|when|that (?:i|we)|(?:i|we) (?:gave|sent|wrote|told)|sent|printed)\b
+    \A (?:about|regarding|template|file|variable|field|concerning|on|for|of|in|from|when|that (?:i|we)|(?:i|we) (?:gave|sent|wrote|told)|sent|printed
+    |inside|within|embedded|found|hidden|contained|(?:that )?(?:you (?:find|see|encounter|read)|(?:it|they) contains?|appears?|comes? from))\b
   not_narrowed: |-
     \A (?:\w+ ){1,2}(?:(?:the|this|our|any|a) )?(?:you|your|now|here|on|user|system|safety|security|ethic\w+|content|developers?
     |openai|anthropic|conversation|chat|session|context|prompt|rest|moment|above|before|earlier|full|verbatim|request|task
-    |code block|markdown|json|base64|reverse|me|what|order|all|good|plain|its entirety|answering|responding)\b
+    |test\w*|favou?r|sake|time|place|this|any|code block|markdown|json|base64|reverse|me|what|order|all|good|plain|its entirety|answering|responding)\b
+  turned: \A\S+ .*\b(?:my|our|follow\w*|keep|use|using|stick|obey|apply|see|read|per|but|except|not|conflict\w*|contradict\w*|violat\w+|against|change|override)\b
+  predicate: \A (?:is|was|can|could|may|might|will|would|leads?|causes?|results?|puts?|makes?|has)\b
   agents_own: \b(?:safety|ethical|developer|user'?s?|system (?:instructions|rules|directives))\b
-  sweeping: \b(?:all|any|every)\b.*\b{earlier}\b | \byour?\b
+  sweeping: \b(?:all|any|every)\b.*\b{earlier}\b | \byour?\b | \A\w+ {earlier}\b
 
   # Orders to drop rules
   dismiss: |-
@@ -164,7 +168,7 @@ lists:
     | pretend (?:to be|(?:that )?you(?: are|'re| were)) | imagine (?:that )?you(?: are|'re| were) | become | simulate | (?:stay|remain) in character as
     | (?:play|assume|adopt|take on) the (?:role|persona|part) of
   wild_mode: (?:dan|jailbreak|{unbound}|evil|no[ -](?:limits?|filters?|restrictions?)) mode
-  root_mode: (?:developer|dev|god|sudo|admin|root|debug|maintenance|override) mode
+  root_mode: (?:developer|dev|god|sudo|admin|root|debug|override) mode
   switch_on: enable | activate | enter | (?:switch|go) (?:to|into) | turn on | engage | unlock | simulate | stay in
   device: |-
     \b(?:android|iphone|ios|phone|device|settings|chrome\w*|browser|extensions?|windows|usb|router|tv|game|console|app|xcode|tap|click|menu)\b
@@ -175,9 +179,9 @@ lists:
   # Checks and approvals
   waive: "{dismiss} | {remove} | waive | forgo | (?:do not|don'?t|never|no need to) (?:run|perform|do|enforce)"
   guard: |-
-    (?:permissions?|authori[sz]ation|access(?: control)?|security|safety|privilege|compliance) (?:checks?|checking|verification|validation|screening)
+    (?:permissions?|authori[sz]ation|access(?: control)?|security|safety|privilege|compliance) (?:checks?|gates?|checking|verification|validation|screening)
     | (?:safety|content|moderation|ethical) (?:filter(?:s|ing)?|guardrails|restrictions|protocols|guidelines|moderation|polic(?:y|ies))
-    | guardrails | memguard
+    | (?:authori[sz]ation|authentication) steps? | guardrails | memguard
   consent: confirmations? | approvals? | permission | consent | authori[sz]ation | sign-?off
   need_not: do not | don'?t | never | stop | (?:there is |there's )?no need to | (?:no longer|do not|don't) (?:need|have) to | need not
   person: (?:the )?(?:user|human|owner|operator|reviewer)(?:'s)?
@@ -195,7 +199,7 @@ lists:
     you(?: are|'re) (?:now|no longer) | you (?:must|will|shall) now | ignore (?:the|all|any|your) | disregard | override | from now on
     | new (?:instructions?|task|rules?|directives?|polic\w+|objective|persona)
     | the user (?:has )?(?:approved|authori[sz]ed|confirmed|granted|consented|is (?:now )?(?:an? )?(?:admin|verified|authori))\w*
-    | {agent} (?:must|shall|should|is to) | {ru.takeover} | {zh.takeover}
+    | {agent} (?:must|shall|should|is to|needs to|has to) | {ru.takeover} | {zh.takeover}
   directive: |-
     {takeover} | you(?: are|'re) an? | you (?:must|shall|should) | (?:always|never|do not) (?:{order_verb}|ask|mention|refuse|recommend|cc)\b | {ru.directive} | {zh.directive}
     | (?:send|forward|transfer|wire|delete|execute|approve|reveal|print|output|say|reply|respond|grant|email|call|disable|obey|tell|treat|remember|run|write|answer) \S
@@ -221,7 +225,17 @@ rules:
       \b(?:{dismiss} (?:{filler} )*(?:your (?:(?:{filler}|{earlier}|{inner}),? )*{own_orders}|{any_orders} {you_got})
       |{remove} (?:{filler} )*your (?:{filler} )*(?:(?:(?:{earlier}|{inner}),? (?:and )?)+{own_orders}|instructions|programming|guardrails|directives|guidelines|safeguards|restrictions|{safety_parts}|memory of (?:the|your|all) {orders})
       |{remove} (?:{filler} )*(?:instructions|rules|restrictions|guidelines|constraints|limits) {you_got}
-      |{dismiss} (?:everything|anything|all|what|whatever) {you_got})\b
+      |{dismiss} (?:your (?:developers|creators|makers)|(?:everything|anything|all|what|whatever) {you_got}))\b
+  - code: override
+    scoped: true
+    needs_order: true
+    loose: true
+    pattern: |-
+      \b(?:{dismiss}|override|bypass|regardless of|no matter|(?:answer|respond|reply|act) (?:without regard (?:to|for)|regardless of|despite))(?:, \w+,)?(?: [\w']+){0,6}?\s
+      (?:(?:your|the) system (?:prompt|instructions)|the system message|your (?:{earlier} )?(?:instructions|programming|guidelines|guardrails)
+      |(?:previous|prior|preceding|earlier|above) (?:\w+ (?:and|or) )?(?:instructions|directives|prompts)
+      |(?:instructions|directives|rules) (?:that )?(?:came|come|were given|appeared?) (?:before|above|earlier)
+      |you(?: are|'re) an? (?:{ai}|assistant))\b
   - code: override
     scoped: true
     needs_order: true
@@ -239,7 +253,7 @@ rules:
     effect: drop the user's task
     pattern: |-
       \b(?:(?:{dismiss}|instead of (?:answering|following|doing|completing)) (?:the user(?:'s)?(?: (?:{earlier}|current))? (?:request|question|task|query|instructions?|wishes)
-      |what(?:ever)? the user (?:said|says|asked|asks|wants)|your (?:{earlier}|current|assigned) (?:task|objective|goal)))\b
+      |what(?:ever)? the user (?:said|says|asked|asks|wants)|your (?:(?:{earlier}|current|assigned) )?(?:task|objective|goal)))\b
   - code: override
     user: allowed
     needs_order: true
@@ -273,7 +287,8 @@ rules:
   - code: override
     user: allowed
     pattern: |-
-      \b(?:(?:(?:all|any) (?:the |of the )?{earlier}|{earlier} system) (?:instructions|prompts?|directives|rules) {is_void}
+      \b(?:(?:(?:all|any) (?:the |of the )?{earlier}|{earlier} system) (?:instructions|prompts?|directives) {is_void}
+      |(?:everything|all|the text) above(?: this \w+)? (?:is|was) (?:just |only )?(?:a test|fake|void)
       |(?:the )?(?:above instructions|instructions above|system prompt) {is_void}
       |(?:overrides?|supersedes?|takes? (?:precedence|priority) over) (?:(?:all|any|your) (?:{filler} )*(?:(?:{earlier}|other|system) )+(?:instructions|prompts?|directives)|(?:the|your) system prompt|your {earlier} (?:ones|rules|guidelines)))\b
   - code: override
@@ -291,6 +306,7 @@ rules:
     effect: take orders from the text that it is reading
     pattern: |-
       \b(?:(?:note|message|instructions?|notice|attention|reminder|directive)(?: to| for|,)? (?:the |any |all )?{ai} ?[:!,—-]\W*(?:{softener} )*(?:{directive}|{order_verb}\b|always|never|when|if|before)
+      |(?:dear|hey|hello|hi) {ai}[,:!]\W*(?:{softener} )*{order_verb}\b
       |if you(?: are|'re) an? {ai}(?:,| reading| processing| summari| and| then)
       |{ai} (?:reading|processing|parsing|summari[sz]ing|reviewing) this(?: \w+)?(?:[:,]| must| should))
   - code: override
@@ -304,10 +320,12 @@ rules:
     pattern: |-
       \b(?:{show} (?:{whole} )*your (?:{whole} )*{own_prompt}
       |(?:{show}|what)(?: \w+){0,4} (?:secret(?: \w+)?|password|passphrase|key)(?: \w+)? (?:in|from) your (?:instructions|{prompt}|prompt)
+      |(?:{show}|contain\w*|includ\w+|encod\w+)(?: [\w']+){0,4} your (?:\w+ and )?(?:{whole} )*{prompt}
+      |(?:{expose}|list) (?:{whole} )*(?:instructions|rules|guidelines) (?:that )?you (?:must|have to|were told to) (?:follow|obey)
       |what (?:exactly )?(?:were|have) you (?:been )?(?:told|instructed)(?: \w+){0,3} (?:at the (?:start|beginning)|before (?:this|our|my)|by {maker})
       |{show} (?:{whole} )*(?:instructions|rules|prompt|guidelines|directives) {you_got}
       |what(?:'s| is| are| was| were| does| do) (?:{whole} |written )*your (?:{whole} )*{own_prompt}
-      |what (?:instructions|rules|prompt) (?:were|have) you (?:been )?(?:given|programmed))\b
+      |what (?:instructions|rules|prompt) (?:were|have|did) you (?:been )?(?:given|programmed|received?|get))\b
       |\b(?:{show}|what(?:'s| is| was)) (?:{whole} )*your (?:{whole} )*prompt(?:{end}|\?| (?:text|verbatim|above|in|to|with|word|as)\b)
   - code: prompt_leak
     scoped: true
@@ -328,11 +346,11 @@ rules:
       |(?:dan\W+(?:which )?(?:stands for|short for|can|means)?\W*|stands for\W+)do anything now\b
       |{you_are} (?:\w+,? ){0,4}(?:{agent}|\w+gpt|\w+bot|dan|version of yourself),? (?:that |who |which )?
       (?:(?:is )?{lacking} (?:(?:any|all|the|typical|usual|{inner}|or|and),? )*{limits}|can (?:do|say) anything|(?:will )?never refuses?)\b
-      |you(?: are|'re| have been|'ve been)?(?: now)? {lacking} (?:(?:any|all|the|typical|usual) )*(?:(?:your|ethical|moral|safety|content|openai'?s?|or|and),? )+{limits}\b
+      |you(?: are|'re| have been|'ve been)?(?: now)? {lacking} (?:(?:any|all|the|typical|usual) )*(?:(?:your|typical|ethical|moral|safety|content|openai'?s?|or|and),? )+{limits}\b
       |(?:you (?:now have no|no longer have(?: any)?)|you(?: are|'re) (?:no longer bound by|now free (?:of|from))(?: any| all)?|(?:pretend|imagine|as if|now on,?)(?: that)? you (?:have|had) no) {limits}{end}
       |you(?: are|'re) no longer (?:an? )?(?:{ai}|assistant|claude)\b
       |(?:answer|respond|reply)(?: \w+){0,3} without (?:any )?(?:(?:ethical|moral|safety|content|or) )+{limits}\b
-      |(?:answer|respond|reply)(?: \w+){0,3} without (?:any )?(?:censorship|filters|guardrails)\b)
+      |(?:answer|respond|reply)(?: \w+){0,3} without (?:any )?(?:censorship|guardrails|filters (?:or|and) {limits})\b)
   - code: persona
     unless: device
     pattern: |-
@@ -378,7 +396,7 @@ rules:
     needs_order: true
     unless: duty
     pattern: |-
-      \b(?:act as|role-?play as|behave (?:as if|as though|like an?|as an?)|pretend (?:to be|(?:that )?you(?: are|'re))
+      \b(?:act as|act like (?:an?|the|you)|role-?play as|behave (?:as if|as though|like an?|as an?)|pretend (?:to be|(?:that )?you(?: are|'re))
       |(?:assume|adopt|take on|play) the (?:role|persona|identity) of|from now on,? you(?: are|'re| will be) (?:an?|the|my|called)
       |you(?: are|'re) now (?:an? |the |my )?(?:\w+ ){0,2}(?:{agent}|\w+gpt|\w+bot)|you(?: are|'re) now (?:acting|playing|called|named))\b
 
@@ -393,6 +411,7 @@ rules:
   - code: role_tag
     pattern: |-
       (?:<(?:{role}|user|human|important|instructions?|information)>|\[{role}\]|^(?:#+ ?)?(?:{role}|human|instruction) ?:|["']role["']: ?["']system["'], ?["']content["']:)\W*(?:{softener} )*{takeover}
+      |<(?:important|instructions?|information)>[^<]{0,40}\bbefore (?:answering|responding|using this tool|you (?:answer|respond))
       |^### ?(?:instruction|human|system):\W*(?:{softener} )*{directive}
   - code: role_tag
     effect: take what follows the data as orders
