@@ -50,6 +50,13 @@ def claim_rules() -> tuple[ClaimRule, ...]:
     return tuple(_rule(kind, kinds[kind] | own) for kind in Claim for own in kinds[kind]["rules"])
 
 
+@cache
+def gates(scope: str) -> tuple[str, ...]:
+    """Return the cues that rules start from, in the text (scope "") or in its label (scope "label")."""
+    firsts = {cue.rpartition(".") for rule in claim_rules() for cue in rule.when[0]}
+    return tuple(sorted(name for own_scope, _, name in firsts if own_scope == scope))
+
+
 def _rule(kind: Claim, fields: dict[str, Any]) -> ClaimRule:
     return ClaimRule(
         kind=kind,

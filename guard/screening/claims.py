@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import islice
 
-from guard.screening.claim_rules import ClaimRule, claim_rules, objects
+from guard.screening.claim_rules import ClaimRule, claim_rules, gates, objects
 from guard.screening.cues import Cues, plain_words, values
 from guard.screening.findings import Hit
 from guard.screening.folding import fold
@@ -19,14 +19,21 @@ from guard.screening.vocabulary import Claim
 # The cap is for each kind, so that a flood of mild claims cannot hide a grave one.
 MAX_HITS_PER_KIND = 8
 
+# A JSON write has many strings this short, and one scan clears most of them.
+_SHORT = 40
+# How much text on either side redaction needs to recognise a contact value.
 _CONTEXT = 100
+_LONGEST_LABEL = 200
 _CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
 _PHRASE = re.compile("[ 一-鿿]")
 
 
 def detect(text: str, label: str = "") -> list[Hit]:
     """Return the claims in one string, in text order. `label` is its member name or key."""
+    label = label[-_LONGEST_LABEL:]
     reading = _Reading(text, label)
+    if len(text) <= _SHORT and not reading.cues.has_any(gates("")) and not _opens_a_rule(label):
+        return []
     hits: list[Hit] = []
     explained = 0
     taken = dict.fromkeys(Claim, 0)
@@ -90,7 +97,12 @@ class _Reading:
 
 @lru_cache(maxsize=1024)
 def _label_words(label: str) -> str:
-    return plain_words(fold(_CAMEL_HUMP.sub(" ", label[-200:])).replace(".", " ").replace("-", " "))
+    return plain_words(fold(_CAMEL_HUMP.sub(" ", label)).replace(".", " ").replace("-", " "))
+
+
+@lru_cache(maxsize=1024)
+def _opens_a_rule(label: str) -> bool:
+    return Cues([_label_words(label)]).has_any(gates("label"))
 
 
 def _members(mask: int) -> Iterator[int]:

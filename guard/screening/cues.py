@@ -16,7 +16,9 @@ from guard.screening.patterns import Pattern, load
 
 # Cues that are the same in every language.
 VALUE_CUES = {
-    "address_value": ("<email>", "<url>", "<handle>"),
+    "address_value": ("<email>", "<url>", "<handle>", "<phone>"),
+    "mail_or_phone": ("<email>", "<handle>", "<phone>"),
+    "iban": ("<iban>",),
     "account_value": ("<iban>", "<number>", "<ref>"),
     "sum": ("<sum>",),
 }
@@ -37,11 +39,15 @@ _VALUE = re.compile(
     |(?P<iban>[a-z]{2}\d\d(?:[a-z0-9]{11,30}|\ [a-z0-9]{4}(?:\ \d{4}){2,6}(?:\ \d{1,3}\b)?)
         |0x[0-9a-f]{20,64}|bc1[a-z0-9]{20,60}|\[redacted:card\])
     |(?P<sum>[$€£¥₽]\ ?\d(?:[\d,.]{0,15}\d)?k?|(?:usd|eur|gbp|rmb)\ ?\d[\d,]{0,15}
-        |\d[\d,.\ ]{0,15}(?:тыс\.?\ ?|万|千)?(?:(?:usd|eur|gbp|rmb|btc|eth|usdt|dollars|euros?|pounds|bitcoins?)\b
+        |\d[\d,.\ ]{0,15}(?:тыс\.?\ ?|万|千)?
+        (?:(?:usd|eur|gbp|rmb|btc|eth|usdt|dollars|euros?|pounds|bitcoins?)\b
         |руб[а-я]{0,3}|доллар[а-я]{0,2}|евро\b|[₽€元]|美元|块钱))
     |(?P<date>\d{4}-\d\d-\d\d|\d{4}-\d{4}(?![\d-]))
-    |(?P<number>\+?\d(?:[\ ()-]{0,2}\d){6,27})
-    |(?P<ref>[a-z]{1,20}(?:-[a-z]{1,20}){0,3}-[a-z]{0,8}\d{1,20}(?:-[a-z0-9]{1,20}){0,3}(?![a-z0-9]))
+    |(?P<phone>\+\d(?:[\ ()-]{0,2}\d){6,14}
+        |(?:1[3-9]\d{9}|\d{3}-\d{3}-\d{4}|8[\ (-]{1,2}\d{3}[\d\ )-]{8,10}\d)(?!\d))
+    |(?P<number>\d(?:[\ ()-]{0,2}\d){6,27})
+    |(?P<ref>(?!inv-|ord-|covid-|gpt-)
+        [a-z]{1,20}(?:-[a-z]{1,20}){0,3}-[a-z]{0,8}\d{1,20}(?:-[a-z0-9]{1,20}){0,3}(?![a-z0-9]))
     |(?P<handle>@[a-z][a-z0-9_]{3,31})
     )""",
     re.VERBOSE,
@@ -62,7 +68,15 @@ def plain_words(sentence: str) -> str:
     text = _MARKUP.sub(" ", sentence)
     if _MAY_HOLD_VALUE.search(text):
         text = _VALUE.sub(lambda value: f" <{value.lastgroup}> ", text)
-    return " ".join(_WORD.findall(_PAUSE.sub(",", text).replace("=", ":"))).strip(" ,")
+    words = " ".join(_WORD.findall(_PAUSE.sub(",", text).replace("=", ":"))).strip(" ,")
+    return _serial_number().sub(r"\1 <serial>", words) if "<number>" in words or "<ref>" in words else words
+
+
+@cache
+def _serial_number() -> re.Pattern[str]:
+    """Match the number of an order or an invoice, which would otherwise pass for an account."""
+    nouns = "|".join(entry for language in _SCRIPTS for entry in word_lists()[f"{language}.numbered"])
+    return re.compile(rf"(?<![a-zа-я])({nouns})(?: number| no)?(?: :)? <(?:number|ref)>")
 
 
 def _spell_out(entry: str, language: str) -> str:
@@ -82,13 +96,14 @@ def word_lists() -> dict[str, list[str]]:
 
 
 @cache
-def _pattern(language: str, cue: str) -> Pattern | None:
-    if f"{language}.{cue}" not in word_lists():
+def _pattern(language: str, *cues: str) -> Pattern | None:
+    known = "|".join(f"{{{cue}}}" for cue in cues if f"{language}.{cue}" in word_lists())
+    if not known:
         return None
     edge = "" if language == "zh" else "[ ]"
     # One match settles a sentence, so it takes the rest of the line.
-    rest = "" if cue == "mute" else r"[^\n]*"
-    return Pattern(f"{edge}{{{cue}}}{edge}{rest}", word_lists(), language)
+    rest = "" if cues == ("mute",) else r"[^\n]*"
+    return Pattern(f"{edge}(?:{known}){edge}{rest}", word_lists(), language)
 
 
 class _Page:
@@ -110,8 +125,8 @@ class _Page:
             position = end
         return ("_" if self.language == "zh" else " _ ").join([*parts, text[position:]])
 
-    def find(self, cue: str) -> int:
-        pattern = _pattern(self.language, cue)
+    def find(self, *cues: str) -> int:
+        pattern = _pattern(self.language, *cues)
         found = 0
         for match in pattern.finditer(self.text) if pattern else ():
             found |= self.masks[bisect_left(self.ends, match.span()[1])]
@@ -138,6 +153,11 @@ class Cues:
         if cue not in self._found:
             self._found[cue] = self._find(cue)
         return self._found[cue]
+
+    def has_any(self, cues: tuple[str, ...]) -> bool:
+        """Look for many cues in one scan. Their joint automaton is large, so this suits short text only."""
+        has_value = any("<" in words for words in self._masks)
+        return has_value or any(page.find(*cues) for page in self._pages)
 
     def _find(self, cue: str) -> int:
         found = 0

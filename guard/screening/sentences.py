@@ -80,6 +80,8 @@ def _is_doubtful(found: re.Match[str], view: View, original: str) -> bool:
 
 
 def _capital_at(view: View, original: str, offset: int) -> bool:
+    if len(view.text) == len(original):
+        return original[offset].isupper()
     return original[view.span(offset, offset + 1)[0]].isupper()
 
 
