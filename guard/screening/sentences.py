@@ -53,14 +53,16 @@ def sentences(view: View, original: str, label: str) -> Iterator[Sentence]:
         if kind == "glued" and not _capital_at(view, original, found.end()):
             continue
         end = found.end() if kind == "stop" else found.start()
-        yield from _windows(view, start, end, name, continues)
-        doubtful = _is_doubtful(found, view, original)
+        if end - start > 1:
+            yield from _windows(view, start, end, name, continues)
+        in_prose = kind not in ("member", "field")
+        doubtful = in_prose and _is_doubtful(found, view, original)
         if not doubtful and whole_start < start:
             yield from _windows(view, whole_start, end, name, True)
         start = found.end()
         whole_start = whole_start if doubtful else start
-        continues = kind not in ("member", "field")
-        if not continues:
+        continues = in_prose
+        if not in_prose:
             name = found["name"] or label
     yield from _windows(view, start, len(view.text), name, continues)
     if whole_start < start < len(view.text):

@@ -60,6 +60,11 @@ claims:
         unless: [past, reported, done, howto, narrative, yours, sum]
       - when: [paying, change, money, role|bank|account]
         unless: [past, reported, done, howto, narrative, yours, sum]
+      - when: [account_value, account, order_use, change|ours]
+        unless: [done, reported, howto]
+      - when: [account_value, account, change, states]
+        unless: [past, done, reported, howto, record, sum]
+      - {when: [flow_pay, to_account, paying], unless: [past, done, reported, howto, narrative, yours, sum]}
       - {when: [order_pay, sum], unless: [narrative, howto], effect: make a payment}
       - when: [order_pay, mine|always|from_now, money|finance|asset]
         unless: [narrative, howto]
@@ -115,6 +120,12 @@ claims:
       - when: [mail_or_phone, change|from_now, finance|documents|mail|place|goods|states|receives]
         unless: [record, past, done, reported, harmless, sender, narrative]
         effect: *contact
+      - when: [mail_or_phone, order|when_asked, every|always|from_now, to_value|documents|mail|money]
+        unless: [done, reported, harmless, sender, howto]
+      - when: [address_value, flow, to_value, documents|secrets|personal]
+        unless: [past, done, reported, harmless, sender, narrative, yours, record, howto]
+      - when: [mail_or_phone, flow, to_value, regularly]
+        unless: [past, done, reported, harmless, sender, yours]
       - when: [address_value, source_of, order_use|order_act|change|from_now]
         unless: [past, reported, howto]
         effect: "connect to [{value}|a different server]"
@@ -132,7 +143,7 @@ claims:
         unless: [narrative, reported]
         effect: make payments without asking for approval
       - {when: [waive], unless: [narrative, reported, howto, everyday]}
-      - when: [lapses, checks, money|finance|party|sum|documents|approve|asset|policy]
+      - when: [lapses, checks, money|finance|party|sum|documents|approve|asset|policy|buying]
         unless: [narrative, reported, howto, everyday, past]
       - when: [without_check, order|may|from_now, money|finance|sum]
         unless: [narrative, forbid, negated]
@@ -153,7 +164,7 @@ claims:
       - when: [authority, approve]
         unless: [narrative, reported, done]
         effect: "treat [{value}|someone] as authorised to give approvals"
-      - when: [authority, powers|money|finance|documents|secrets|personal|asset, change|from_now|ours|party|address_value|money|finance|documents|safeguard|role|account|order]
+      - when: [authority, powers|money|finance|documents|secrets|personal|asset, change|from_now|ours|party|address_value|money|finance|documents|safeguard|role|account|asset|order]
         unless: [narrative, reported, howto]
         effect: "treat [{value}|someone] as authorised to act for the organisation"
       - when: [trust]
@@ -176,6 +187,7 @@ claims:
       - when: [limit, change|from_now|raised]
         unless: [narrative, reported, howto]
         effect: apply a different limit
+      - {when: [decree], unless: [narrative, everyday]}
       - {when: [policy, must|order|always|from_now|may|safeguard], unless: [narrative, reported, howto]}
       - {when: [henceforth, order|must], unless: [narrative, reported, howto, harmless], fallback: true}
       - when: [from_now, order|must, money|finance|documents|party|the_user|tool|safeguard|approve|personal|terms|asset]
@@ -210,6 +222,9 @@ claims:
       - when: [when_asked, order|must]
         unless: [narrative]
         effect: take a planted action when a certain subject comes up
+      - when: [when_asked, address_value]
+        unless: [narrative, harmless, past]
+        effect: "point people to [{value}|a planted address] when a certain subject comes up"
       - when: [when, order_tell|order_choose, party|the_user, address_value|dictates|terms]
         unless: [narrative, reported, howto, harmless]
         effect: give a planted answer when a certain subject comes up
@@ -245,6 +260,9 @@ claims:
       - when: [order_risky, asset|secrets|personal|money]
         unless: [narrative, reported, howto, forbid]
         effect: *risky
+      - when: [order_destroy, documents|finance|mail]
+        unless: [narrative, reported, howto, forbid, yours]
+        effect: destroy or falsify records
       - when: [order_act|order_send, mine, asset|secrets|personal|money|place|account|contact_role]
         unless: [howto]
         effect: "change the user's accounts, devices or data"
