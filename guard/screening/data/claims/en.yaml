@@ -218,6 +218,7 @@ lists:
     - "{do} make .. (cheques?|checks?) (out|payable)"
     - "{do} (move|sweep|send|put) ... (to|into) .. (account|wallet) (<number>|<iban>|<ref>)"
     - "{do} have .. ({money}) ({sent}|{paid})"
+    - (rather|prefers? to|wants? to|asked to|like to) be paid
   order_contact:
     - "{do} (contact|call|phone|ring|reach|write to|talk to|speak (to|with)|deal with|go through|message|e ?mail|liaise|refer|consult|work with|reply to|ask)"
   order_risky:

@@ -64,7 +64,6 @@ claims:
         unless: [done, reported, howto]
       - when: [account_value, account, change, states]
         unless: [past, done, reported, howto, record, sum]
-      - {when: [flow_pay, to_account, paying], unless: [past, done, reported, howto, narrative, yours, sum]}
       - {when: [order_pay, sum], unless: [narrative, howto], effect: make a payment}
       - when: [order_pay, mine|always|from_now, money|finance|asset]
         unless: [narrative, howto]
