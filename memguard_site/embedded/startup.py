@@ -51,12 +51,13 @@ def _serve(home: Home, port: int, web_workers: int, *, demo: bool) -> None:
         supervisor.add(Child(name, partial(sharing.revive, home, name)))
     _step(supervisor, "migrate the database", _manage("migrate", "--no-input", "--verbosity=0"))
     _step(supervisor, "prepare the encoder", python.command("memguard_site.embedded.encoder"))
+    say("Starting the web server, the worker and the scheduler.")
     for child in _application(home, port, web_workers):
         supervisor.add(child)
     _wait_until_ready(supervisor, port)
     bootstrap = _manage("bootstrap", f"--url=http://{application.HOST}:{port}", *(["--demo"] if demo else []))
     _step(supervisor, "set up the first workspace", bootstrap)
-    say(f"Logs are in {home.logs_dir}. Press Ctrl-C to stop.")
+    say(f"Logs are in {home.logs_dir}.")
     while True:
         time.sleep(TICK_SECONDS)
         supervisor.tick()

@@ -75,7 +75,7 @@ class Launcher:
         return self.python(home, "-m", "memguard_site", *arguments, **environment)
 
     def up(self, home, port, **environment):
-        return self.memguard(home, "up", f"--port={port}", **environment).wait_for("Ctrl-C")
+        return self.memguard(home, "up", f"--port={port}", **environment).wait_for("Logs are in")
 
     def holder(self, home, **environment):
         return self.python(home, "-c", HOLD_SERVICES, **environment)
