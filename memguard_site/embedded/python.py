@@ -23,6 +23,8 @@ def environment(home: Home) -> dict[str, str]:
         "MEMGUARD_PROGRAMS_DIR": str(home.programs_dir),
         "DJANGO_SETTINGS_MODULE": "memguard_site.settings",
         "PYTHONUNBUFFERED": "1",
+        # Django's checks import every view, which costs the worker and the scheduler time and memory.
+        "CELERY_SKIP_CHECKS": "1",
         # Where setproctitle is installed, it would overwrite the process tag.
         "SPT_NOENV": "1",
     }

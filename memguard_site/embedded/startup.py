@@ -49,7 +49,9 @@ def _serve(home: Home, port: int, web_workers: int, *, demo: bool) -> None:
     supervisor = Supervisor(home)
     for name in sharing.embedded_servers(home):
         supervisor.add(Child(name, partial(sharing.revive, home, name)))
-    _step(supervisor, "migrate the database", _manage("migrate", "--no-input", "--verbosity=0"))
+    _step(
+        supervisor, "migrate the database", _manage("migrate", "--no-input", "--skip-checks", "--verbosity=0")
+    )
     _step(supervisor, "prepare the encoder", python.command("memguard_site.embedded.encoder"))
     say("Starting the web server, the worker and the scheduler.")
     for child in _application(home, port, web_workers):

@@ -21,6 +21,16 @@ def listeners(home):
     return {tuple(each.laddr) for each in sockets if each.status == psutil.CONN_LISTEN}
 
 
+def kill_every_child_and_wait_for_new_ones(home, port):
+    names = ("postgres", "redis", "web", "worker", "scheduler")
+    old = {name: psutil.Process(pid_of(home, name)) for name in names}
+    pools = [*old["web"].children(), *old["worker"].children()]
+    kill_all(list(old.values()))
+    eventually(lambda: all(pid_of(home, name) not in (None, old[name].pid) for name in names))
+    eventually(lambda: status(port, "/readyz") == 200)
+    assert running(pools) == []
+
+
 def test_ctrl_c_leaves_nothing_and_a_restart_keeps_the_data_without_the_network(home, launch, dead_end):
     for module in ("celery", "granian", "django"):
         (launch.folder / f"{module}.py").write_text("raise SystemExit('imported from the current folder')")
@@ -46,10 +56,12 @@ def test_ctrl_c_leaves_nothing_and_a_restart_keeps_the_data_without_the_network(
     assert dead_end.requests == []
 
 
-def test_a_start_after_kill_9_recovers(home, launch):
+def test_kill_9_of_the_children_the_supervisor_or_everything_is_survived(home, launch):
     port = free_port()
     up = launch.up(home, port)
     key = printed_key(up)
+
+    kill_every_child_and_wait_for_new_ones(home, port)
 
     up.stop(signal.SIGKILL)
     orphans = processes_in(home)
@@ -67,20 +79,6 @@ def test_a_start_after_kill_9_recovers(home, launch):
     assert status(port, MEMORIES, key) == 200
     assert up.stop(signal.SIGHUP) == 0
     assert processes_in(home) == []
-
-
-def test_every_killed_child_is_replaced_and_its_pool_ended(home, launch):
-    port = free_port()
-    launch.up(home, port)
-    old = {
-        name: psutil.Process(pid_of(home, name))
-        for name in ("postgres", "redis", "web", "worker", "scheduler")
-    }
-    pools = [*old["web"].children(), *old["worker"].children()]
-    kill_all(list(old.values()))
-    eventually(lambda: all(pid_of(home, name) not in (None, process.pid) for name, process in old.items()))
-    eventually(lambda: status(port, "/readyz") == 200)
-    assert running(pools) == []
 
 
 def test_up_takes_over_from_a_command_while_another_home_uses_its_urls(home, launch, tmp_path):
