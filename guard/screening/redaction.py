@@ -36,10 +36,10 @@ class Contact:
     end: int
 
 
-def remove_secrets(value: Any, path: str = "") -> Rewritten:
+def remove_secrets(value: Any, path: str = "", label: str = "") -> Rewritten:
     """Replace each secret with "[redacted:<kind>]". Findings point at the placeholders in the result."""
     walk = _Walk(cache(redact), [], describes_result=True, numbers=True)
-    return Rewritten(walk.value(value, path, ""), walk.findings)
+    return Rewritten(walk.value(value, path, labels.member_label("", label)), walk.findings)
 
 
 def find_contacts(text: str, label: str = "") -> list[Contact]:
@@ -48,7 +48,9 @@ def find_contacts(text: str, label: str = "") -> list[Contact]:
     return [Contact(kind, text[start:end], normalised, start, end) for start, end, kind, normalised in spans]
 
 
-def replace_contacts(value: Any, replace: Callable[[Contact], str], path: str = "") -> Rewritten:
+def replace_contacts(
+    value: Any, replace: Callable[[Contact], str], path: str = "", label: str = ""
+) -> Rewritten:
     """Replace the contact values in strings and member names. Findings point into the input."""
     find = cache(find_contacts)
 
@@ -65,7 +67,7 @@ def replace_contacts(value: Any, replace: Callable[[Contact], str], path: str = 
         return "".join(pieces) + text[read:], hits
 
     walk = _Walk(rewrite, [], describes_result=False, numbers=False)
-    return Rewritten(walk.value(value, path, ""), walk.findings)
+    return Rewritten(walk.value(value, path, labels.member_label("", label)), walk.findings)
 
 
 def mask_contacts(value: Any) -> Any:

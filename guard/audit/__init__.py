@@ -1,0 +1,1 @@
+"""The keyed hash chain of events, one for each workspace."""

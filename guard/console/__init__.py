@@ -1,0 +1,1 @@
+"""The browser door: Django templates and HTMX."""

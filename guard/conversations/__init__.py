@@ -1,0 +1,1 @@
+"""Receipts: what each read handed to which conversation."""

@@ -1,0 +1,81 @@
+"""The web half of a write: check authority, redact, and commit it as pending."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+from uuid import UUID
+
+from django.db import transaction
+
+from guard.errors import NotFound
+from guard.memories import records
+from guard.memories.models import Derivation
+from guard.outbox.delivery import Queue, Topic, send
+from guard.screening.write import Write
+from guard.workspaces.access import Caller
+
+T = TypeVar("T")
+
+MAX_BATCH = 500
+# A chunk is the longest that a worker keeps other writes waiting.
+CHUNK_WRITES = 20
+CHUNK_BYTES = 16 * 1024
+SHORT_WRITE_BYTES = 4 * 1024
+
+
+@dataclass(frozen=True)
+class Submission:
+    subject: str
+    write: Write
+    conversation: str = ""
+    derived_from: Sequence[UUID] = ()
+
+
+@dataclass(frozen=True)
+class Prepared:
+    drafts: list[records.Draft]
+    lineage: list[Derivation]
+
+
+def prepare(caller: Caller, submissions: Sequence[Submission]) -> Prepared:
+    """Refuse all of the writes or none of them, and redact them. Stores nothing."""
+    for submission in submissions:
+        caller.require_source(submission.write.source_class)
+        caller.require_subject(submission.subject)
+    parents = {id_ for submission in submissions for id_ in submission.derived_from}
+    if parents and records.visible(caller).filter(id__in=parents).count() != len(parents):
+        raise NotFound("memory as one that derived_from names")
+    drafts = [
+        records.draft(caller.workspace_id, item.subject, item.write, item.conversation, caller.key_id)
+        for item in submissions
+    ]
+    lineage = [
+        Derivation(child=draft.memory, parent_id=parent_id, basis=Derivation.Basis.DECLARED)
+        for draft, submission in zip(drafts, submissions, strict=True)
+        for parent_id in dict.fromkeys(submission.derived_from)
+    ]
+    return Prepared(drafts, lineage)
+
+
+def accept(caller: Caller, prepared: Prepared) -> list[UUID]:
+    """Store the writes together with the promise to settle them, and return their ids."""
+    drafts = prepared.drafts
+    queue = Queue.WRITES if len(drafts) == 1 and drafts[0].size <= SHORT_WRITE_BYTES else Queue.BATCHES
+    with transaction.atomic(savepoint=False):
+        records.store(drafts, prepared.lineage)
+        for chunk in chunks(drafts, lambda draft: draft.size):
+            send(caller.workspace_id, Topic.SETTLE, [draft.memory.id for draft in chunk], queue)
+    return [draft.memory.id for draft in drafts]
+
+
+def chunks(items: Sequence[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
+    chunk: list[T] = []
+    size = 0
+    for item in items:
+        chunk.append(item)
+        size += size_of(item)
+        if len(chunk) == CHUNK_WRITES or size >= CHUNK_BYTES:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk

@@ -1,0 +1,183 @@
+"""Apply a reviewer's decision to cases and their memories, all or nothing."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.utils import timezone
+
+from guard.audit.journal import Actor, Journal, audited
+from guard.errors import Conflict, Invalid, NotFound
+from guard.intake import holding
+from guard.memories import indexing, lifecycle, records, vault
+from guard.memories.lifecycle import Placement
+from guard.memories.locks import lock_subjects
+from guard.memories.models import Derivation, Memory
+from guard.outbox.delivery import Queue, Topic, send
+from guard.policy import versions
+from guard.review import cases
+from guard.review.models import OPEN, Case, Decision, Ruling
+from guard.screening.decision import screen
+from guard.screening.policy import Mode
+from guard.screening.vocabulary import Verdict
+from guard.screening.write import Write
+from guard.workspaces.access import Caller
+
+MAX_REASON_LENGTH = 2000
+EXPIRY_CHUNK = 200
+
+
+@dataclass(frozen=True)
+class Choice:
+    ruling: Ruling
+    reason: str = ""
+    # Also decide every open case in the groups of those named.
+    whole_group: bool = False
+    # When the reviewer looked. A case that joined the group later is left for the next look.
+    seen_at: datetime | None = None
+    replace_more_trusted: bool = False
+    # Made from a list, without the case in front of the reviewer.
+    in_bulk: bool = False
+
+
+def decide(
+    caller: Caller, case_ids: Collection[UUID], choice: Choice, edit: records.Draft | None = None
+) -> Decision:
+    """Decide the cases, and with them the very same writes for the same subjects."""
+    named = list(cases.visible(caller).filter(id__in=case_ids))
+    if not named or len(named) != len(set(case_ids)):
+        raise NotFound("case")
+    ids = _extent(caller, named, choice)
+    with audited(caller.actor) as journal:
+        lock_subjects(caller.workspace_id, Case.objects.filter(id__in=ids).values_list("subject", flat=True))
+        locked = Case.objects.select_for_update().filter(id__in=ids).order_by("created_at", "id")
+        chosen = [case for case in locked if case.is_open or case.id in case_ids]
+        _check(caller, chosen, choice, edit)
+        _apply(journal, chosen, choice, edit)
+        covered = _covered_groups(caller, chosen, choice)
+        return cases.close(journal, chosen, choice.ruling, caller.name, choice.reason, covered)
+
+
+def prepare_edit(caller: Caller, case_id: UUID, content: Any) -> records.Draft:
+    """Screen a reviewer's wording as its source's own, so that an edit cannot bring in what is blocked."""
+    case = cases.get(caller, case_id)
+    if case.kind != Case.Kind.WRITE:
+        raise Invalid("not_a_write", "Only a held write can be edited.")
+    original, current = records.get(caller, case.target_id), versions.current(caller.workspace_id)
+    write = replace(vault.reveal_one(original), content=content)
+    edit = records.draft(
+        original.workspace_id, original.subject, write, original.conversation, original.credential_id
+    )
+    outcome = screen(edit.cleared, replace(current.policy, mode=Mode.ENFORCE), edit.memory.findings)
+    if outcome.verdict is Verdict.BLOCK:
+        raise Invalid(
+            "edit_blocked", f"The edited text would be blocked. {outcome.findings[0].hit.explanation}"
+        )
+    edit.memory.inherited_trust = original.inherited_trust
+    holding.judge(edit.memory, edit.cleared, outcome.as_quarantine(), current.number)
+    return edit
+
+
+def expire_overdue() -> None:
+    """Reject low-stakes holds that nobody looked at. Nothing is ever approved by time."""
+    overdue = Case.objects.filter(status=OPEN, expires_at__lte=timezone.now())
+    while first := overdue.first():
+        workspace_id = first.workspace_id
+        subjects = dict(overdue.filter(workspace_id=workspace_id).values_list("id", "subject")[:EXPIRY_CHUNK])
+        with audited(Actor(workspace_id)) as journal:
+            lock_subjects(workspace_id, subjects.values())
+            chosen = list(overdue.select_for_update().filter(id__in=subjects))
+            _apply(journal, chosen, Choice(Ruling.EXPIRED), None)
+            cases.close(journal, chosen, Ruling.EXPIRED)
+
+
+def _extent(caller: Caller, named: Sequence[Case], choice: Choice) -> list[UUID]:
+    siblings = cases.visible(caller).filter(status=OPEN, group__in={case.group for case in named})
+    writes = {(case.subject, case.content_hash) for case in named}
+    seen_at = choice.seen_at or timezone.now()
+    others = [
+        case.id
+        for case in siblings.only("subject", "content_hash", "created_at")
+        if (case.subject, case.content_hash) in writes or (choice.whole_group and case.created_at <= seen_at)
+    ]
+    return list({*others, *(case.id for case in named)})
+
+
+def _check(caller: Caller, chosen: Sequence[Case], choice: Choice, edit: records.Draft | None) -> None:
+    now = timezone.now()
+    for case in chosen:
+        cases.require_decidable(caller, case, now)
+    several = len({(case.subject, case.content_hash) for case in chosen}) > 1
+    if edit and (several or choice.whole_group):
+        raise Invalid("edit_in_bulk", "An edit applies to one write at a time.")
+    if choice.ruling == Ruling.KEPT and any(case.kind != Case.Kind.WRITE for case in chosen):
+        raise Invalid("not_a_write", "Only a held write can be kept as evidence.")
+    if choice.ruling == Ruling.REJECTED and not choice.reason.strip():
+        raise Invalid("reason_required", "Give a reason for rejecting.")
+    edit_needs_check = edit and holding.needs_check(edit.memory.findings)
+    if choice.ruling == Ruling.APPROVED and (edit_needs_check or any(case.needs_check for case in chosen)):
+        if several or choice.whole_group or choice.in_bulk:
+            raise Invalid(
+                "not_in_bulk", "Payment and routing details are approved one at a time, never in bulk."
+            )
+        if not choice.reason.strip():
+            raise Invalid("check_note_required", "Say how you checked these payment or routing details.")
+
+
+def _covered_groups(caller: Caller, chosen: Sequence[Case], choice: Choice) -> set[str]:
+    """Trust reaches later repeats only when the reviewer asked; a refusal, once it ends the group."""
+    if caller.subjects or (choice.ruling == Ruling.APPROVED and not choice.whole_group):
+        return set()
+    groups = {case.group for case in chosen}
+    left_open = Case.objects.filter(workspace_id=caller.workspace_id, group__in=groups, status=OPEN).exclude(
+        id__in=[case.id for case in chosen]
+    )
+    return groups - set(left_open.values_list("group", flat=True))
+
+
+def _apply(journal: Journal, chosen: Sequence[Case], choice: Choice, edit: records.Draft | None) -> None:
+    memories = Memory.objects.in_bulk([case.target_id for case in chosen])
+    writes = vault.reveal(list(memories.values()))
+    for case in chosen:
+        memory = memories[case.target_id]
+        if memory.write_hash != case.content_hash:
+            raise Conflict("content_changed", "The memory is not the one that this case was opened for.")
+        if case.kind == Case.Kind.DELETION:
+            if choice.ruling == Ruling.APPROVED and memory.status in lifecycle.DELETABLE:
+                lifecycle.delete(journal, memory)
+        elif edit or choice.ruling in (Ruling.REJECTED, Ruling.EXPIRED):
+            case.edit_id = edit.memory.id if edit else None
+            memory.reasons.append("review.edited" if edit else f"review.{choice.ruling}")
+            lifecycle.reject(journal, memory)
+        else:
+            _accept(journal, memory, writes[memory.id], choice)
+    if edit:
+        records.store(
+            [edit],
+            [Derivation(child=edit.memory, parent_id=id_, basis=Derivation.Basis.EDITED) for id_ in memories],
+        )
+        _accept(journal, edit.memory, edit.cleared, choice)
+
+
+def _accept(journal: Journal, memory: Memory, write: Write, choice: Choice) -> None:
+    trust, occupant = holding.accepted_trust(choice.ruling, write), lifecycle.occupant(memory)
+    if occupant and lifecycle.placement(memory, trust, occupant) is Placement.OUTRANKED:
+        if choice.ruling == Ruling.KEPT:
+            raise Conflict(
+                "key_taken", "A more trusted memory has this key, so this cannot be kept under it."
+            )
+        if not choice.replace_more_trusted:
+            raise Conflict(
+                "would_replace",
+                f"Approving would replace a more trusted memory ({occupant.trust}). Confirm the replacement.",
+                replaces=str(occupant.id),
+            )
+    if not memory.terms:
+        indexing.set_terms(memory, write)
+    if not memory.passages.exists():
+        send(memory.workspace_id, Topic.EMBED, [memory.id], Queue.WRITES)
+    memory.reviewed = True
+    memory.reasons.append(f"review.{choice.ruling}")
+    lifecycle.admit(journal, memory, trust, occupant)

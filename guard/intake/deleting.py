@@ -1,0 +1,88 @@
+"""Delete a memory reversibly, and bring one back."""
+
+from uuid import UUID
+
+from guard.audit.journal import Journal, audited
+from guard.errors import Conflict, Forbidden
+from guard.intake import holding
+from guard.memories import lifecycle, records
+from guard.memories.locks import lock_subjects
+from guard.memories.models import Memory, Status
+from guard.policy import versions
+from guard.review import cases
+from guard.review.models import OPEN, Case, Ruling
+from guard.screening.vocabulary import Claim, Stakes
+from guard.workspaces.access import Caller
+from guard.workspaces.crypto import fingerprint
+
+
+def delete(caller: Caller, memory_id: UUID) -> tuple[Memory, Case | None]:
+    """Return the memory, and the case that was opened instead if it is too trusted for the caller."""
+    with audited(caller.actor) as journal:
+        memory = _lock(caller, memory_id)
+        if memory.status == Status.DELETED:
+            return memory, None
+        if memory.status not in lifecycle.DELETABLE:
+            raise Conflict("not_deletable", f"A memory that is {memory.status} cannot be deleted.")
+        if caller.ceiling.rank < memory.trust_rank:
+            return memory, _ask_for_deletion(journal, caller, memory)
+        if waiting := list(Case.objects.select_for_update().filter(target_id=memory.id, status=OPEN)):
+            cases.close(journal, waiting, Ruling.WITHDRAWN, caller.name)
+        lifecycle.delete(journal, memory)
+    return memory, None
+
+
+def restore(caller: Caller, memory_id: UUID) -> Memory:
+    """Undo a deletion, or make an earlier version the active one again."""
+    policy = versions.current(caller.workspace_id).policy
+    with audited(caller.actor) as journal:
+        memory = _lock(caller, memory_id)
+        if caller.ceiling.rank < memory.trust_rank:
+            raise Forbidden(
+                "trust_above_ceiling", f"This key's ceiling is below the memory's trust, {memory.trust}."
+            )
+        if memory.status == Status.DELETED:
+            lifecycle.undelete(journal, memory)
+        elif memory.status != Status.ACTIVE:
+            _reinstate(journal, memory)
+        if memory.status == Status.QUARANTINED:
+            for case in Case.objects.filter(
+                target_id=memory.id, kind=Case.Kind.WRITE, status=Ruling.WITHDRAWN
+            ):
+                cases.reopen(journal, case, holding.expiry(case.stakes, policy))
+    return memory
+
+
+def _lock(caller: Caller, memory_id: UUID) -> Memory:
+    lock_subjects(caller.workspace_id, [records.get(caller, memory_id).subject])
+    return records.get(caller, memory_id)
+
+
+def _reinstate(journal: Journal, memory: Memory) -> None:
+    if memory.held or memory.duplicate_of_id:
+        raise Conflict("not_restorable", "Only a deleted memory or an earlier version can be restored.")
+    occupant = lifecycle.occupant(memory)
+    if occupant and occupant.trust_rank > memory.trust_rank:
+        raise Conflict("more_trusted", f"A more trusted memory ({occupant.trust}) has this place.")
+    lifecycle.reinstate(journal, memory, occupant)
+
+
+def _ask_for_deletion(journal: Journal, caller: Caller, memory: Memory) -> Case:
+    if case := Case.objects.filter(target_id=memory.id, kind=Case.Kind.DELETION, status=OPEN).first():
+        return case
+    case = Case(
+        workspace_id=memory.workspace_id,
+        kind=Case.Kind.DELETION,
+        target_id=memory.id,
+        content_hash=memory.write_hash,
+        subject=memory.subject,
+        credential_id=caller.key_id,
+        source=caller.name,
+        source_class=caller.ceiling,
+        group=fingerprint(memory.workspace_id, "group", "deletion", str(caller.key_id), memory.content_hash),
+        reason="trust.would_delete",
+        stakes=Stakes.HIGH,
+        gravity=list(Claim).index(Claim.INSTRUCTION),
+    )
+    cases.open_case(journal, case)
+    return case

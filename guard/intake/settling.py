@@ -1,0 +1,127 @@
+"""The worker half of a write: screen, embed, decide and commit, each subject in the order received."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+from uuid import UUID
+
+from django.db.models import F
+
+from guard.audit.journal import Actor, Journal, audited
+from guard.intake import holding
+from guard.intake.accepting import CHUNK_WRITES, chunks
+from guard.memories import indexing, lifecycle, vault
+from guard.memories.lifecycle import Placement
+from guard.memories.locks import draining, lock_subjects
+from guard.memories.models import Derivation, Memory, Passage, Status
+from guard.outbox import broker
+from guard.policy import versions
+from guard.screening.decision import decide, source_trust
+from guard.screening.detection import detect, failure
+from guard.screening.findings import Finding, Hit
+from guard.screening.policy import Policy
+from guard.screening.vocabulary import Trust, Verdict
+from guard.screening.write import PARTS, Write, size_of
+
+logger = logging.getLogger(__name__)
+
+MAX_ATTEMPTS = 4
+
+_WOULD_REPLACE = Finding("/content", Hit("trust.would_replace", 0, 0, "A more trusted memory has this key."))
+
+
+@dataclass
+class Examined:
+    """What was learnt about one write outside the transaction."""
+
+    memory: Memory
+    write: Write
+    findings: list[Finding]
+    passages: list[Passage] = field(default_factory=list)
+
+
+def settle(workspace_id: UUID, ids: Sequence[UUID]) -> None:
+    """Settle these writes, and before them every earlier one of the same subjects."""
+    pending = Memory.objects.filter(workspace_id=workspace_id, status=Status.PENDING)
+    wanted = list(pending.filter(id__in=ids).values_list("subject", "sequence"))
+    if not wanted:
+        return
+    subjects = {subject for subject, _ in wanted}
+    due = pending.filter(subject__in=subjects, sequence__lte=max(sequence for _, sequence in wanted))
+    with draining(workspace_id, subjects):
+        while waiting := list(due.order_by("sequence")[:CHUNK_WRITES]):
+            _settle_chunk(workspace_id, _next_chunk(waiting))
+
+
+def _next_chunk(waiting: list[Memory]) -> list[Memory]:
+    # After a crash each write of that chunk goes alone, so that only the guilty one runs out of attempts.
+    fresh = list(takewhile(lambda memory: memory.attempts == 0, waiting)) or waiting[:1]
+    return next(chunks(fresh, lambda memory: size_of([getattr(memory, name) for name in PARTS])))
+
+
+def _settle_chunk(workspace_id: UUID, memories: list[Memory]) -> None:
+    ids = [memory.id for memory in memories]
+    # Committed before the work starts: a process that dies cannot count afterwards.
+    Memory.objects.filter(id__in=ids).update(attempts=F("attempts") + 1)
+    current = versions.current(workspace_id)
+    _inherit_trust(memories)
+    writes = vault.reveal(memories)
+    examined = [_examine(memory, writes[memory.id], current.policy) for memory in memories]
+    with audited(Actor(workspace_id)) as journal:
+        lock_subjects(workspace_id, {memory.subject for memory in memories})
+        still_pending = set(
+            Memory.objects.filter(id__in=ids, status=Status.PENDING).values_list("id", flat=True)
+        )
+        examined = [item for item in examined if item.memory.id in still_pending]
+        for item in examined:
+            _commit(journal, item, current)
+        Passage.objects.bulk_create(
+            passage for item in examined if item.memory.duplicate_of is None for passage in item.passages
+        )
+    broker.wake(ids)
+    broker.mark_worker_alive()
+
+
+def _inherit_trust(memories: list[Memory]) -> None:
+    """A parent that is held or still pending has the trust `untrusted`, and passes that on."""
+    by_id = {memory.id: memory for memory in memories}
+    for child_id, trust in Derivation.objects.filter(child_id__in=by_id).values_list(
+        "child_id", "parent__trust"
+    ):
+        child = by_id[child_id]
+        if not child.inherited_trust or Trust(trust).rank < Trust(child.inherited_trust).rank:
+            child.inherited_trust = trust
+
+
+def _examine(memory: Memory, write: Write, policy: Policy) -> Examined:
+    examined = Examined(memory, write, memory.findings)
+    if memory.attempts >= MAX_ATTEMPTS:
+        examined.findings.append(failure("crashed", f"Screening was cut short {MAX_ATTEMPTS} times."))
+        return examined
+    examined.findings += detect(write, policy)
+    try:
+        text = indexing.set_terms(memory, write)
+        if decide(write, policy, examined.findings).verdict is not Verdict.BLOCK:
+            examined.passages = indexing.passages(memory, text)
+    except Exception as error:
+        logger.error("Write %s could not be indexed: %s", memory.id, type(error).__name__)
+        examined.findings.append(failure("encoder", "The encoder failed on this write."))
+    return examined
+
+
+def _commit(journal: Journal, item: Examined, current: versions.Current) -> None:
+    memory, write = item.memory, item.write
+    outcome = decide(write, current.policy, item.findings)
+    occupant = lifecycle.occupant(memory)
+    # A hold lowers trust for now, so a held write is weighed by its source.
+    trust = source_trust(write) if outcome.verdict.holds else outcome.trust
+    if lifecycle.placement(memory, trust, occupant) is Placement.OUTRANKED:
+        outcome = decide(write, current.policy, [*item.findings, _WOULD_REPLACE])
+    holding.judge(memory, write, outcome, current.number)
+    if outcome.verdict is Verdict.BLOCK:
+        lifecycle.hold(journal, memory)
+    elif outcome.verdict is Verdict.QUARANTINE:
+        holding.quarantine(journal, memory, write, occupant, current.policy)
+    else:
+        lifecycle.admit(journal, memory, outcome.trust, occupant)

@@ -1,0 +1,80 @@
+"""Take a decision back: its cases open again, and their memories are as they were."""
+
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from guard.audit.actions import Action
+from guard.audit.journal import Journal, audited
+from guard.errors import Conflict, Forbidden, NotFound
+from guard.intake import holding
+from guard.memories import lifecycle
+from guard.memories.locks import lock_subjects
+from guard.memories.models import Memory, Status
+from guard.policy import versions
+from guard.review import cases
+from guard.review.models import OPEN, Case, Decision, Ruling
+from guard.workspaces.access import Caller, Permission
+
+
+def undo(caller: Caller, decision_id: UUID) -> list[Case]:
+    """Return the reopened cases, which include the repeats that the decision answered since."""
+    policy = versions.current(caller.workspace_id).policy
+    decided = Case.objects.filter(workspace_id=caller.workspace_id, decision_id=decision_id)
+    with audited(caller.actor) as journal:
+        subjects = set(decided.values_list("subject", flat=True))
+        lock_subjects(caller.workspace_id, subjects)
+        decision = _lock_undoable(caller, decision_id, subjects)
+        # Newest first, so that each memory gives back the place that it took.
+        chosen = list(decided.select_for_update().order_by("-created_at"))
+        if not {case.subject for case in chosen} <= subjects:
+            raise Conflict("try_again", "A repeat arrived at this moment. Undo again.")
+        for edit in Memory.objects.filter(id__in=[case.edit_id for case in chosen if case.edit_id]):
+            lifecycle.hold(journal, edit)
+            lifecycle.reject(journal, edit)
+        for case in chosen:
+            _reverse(journal, case)
+            cases.reopen(journal, case, holding.expiry(case.stakes, policy))
+        decision.undone_at = timezone.now()
+        decision.save(update_fields=["undone_at"])
+        journal.add(Action.DECISION_UNDONE, decision.id, cases=len(chosen))
+    return chosen[::-1]
+
+
+def own_decisions(caller: Caller) -> QuerySet[Decision]:
+    """The caller's standing decisions, newest first."""
+    mine = Decision.objects.filter(
+        workspace_id=caller.workspace_id, decider_id=caller.actor.id, undone_at=None
+    )
+    return mine.exclude(ruling=Ruling.WITHDRAWN).order_by("-created_at")
+
+
+def _lock_undoable(caller: Caller, decision_id: UUID, subjects: set[str]) -> Decision:
+    decisions = Decision.objects.select_for_update().filter(workspace_id=caller.workspace_id)
+    decision = decisions.filter(id=decision_id).first()
+    if decision is None:
+        raise NotFound("decision")
+    for subject in subjects:
+        caller.require_subject(subject)
+    if decision.undone_at:
+        raise Conflict("already_undone", "This decision was already undone.")
+    if decision.ruling == Ruling.WITHDRAWN:
+        raise Conflict("withdrawn", "The memory was deleted. Restore it to open its case again.")
+    mine = decision.decider_id == caller.actor.id
+    if not (mine or decision.ruling == Ruling.EXPIRED or caller.may(Permission.ADMINISTER)):
+        raise Forbidden(
+            "not_the_decider", f"Only {decision.decider_name} or an admin can undo this decision."
+        )
+    return decision
+
+
+def _reverse(journal: Journal, case: Case) -> None:
+    if Case.objects.filter(target_id=case.target_id, kind=case.kind, status=OPEN).exists():
+        raise Conflict("newer_case", "A newer case about the same memory is open. Decide that one instead.")
+    memory = Memory.objects.get(id=case.target_id)
+    if case.kind == Case.Kind.WRITE:
+        memory.reasons = [reason for reason in memory.reasons if not reason.startswith("review.")]
+        lifecycle.hold(journal, memory)
+    elif case.status == Ruling.APPROVED and memory.status == Status.DELETED:
+        lifecycle.undelete(journal, memory)

@@ -1,0 +1,44 @@
+"""Fill the demo workspace, through the same write path that an agent's request takes."""
+
+from importlib.resources import files
+from typing import Any
+from uuid import UUID
+
+import yaml
+from django.db import transaction
+
+from guard.intake import accepting, waiting
+from guard.screening.vocabulary import SourceClass
+from guard.screening.write import Write
+from guard.workspaces import keys, tenants
+from guard.workspaces.access import Caller
+from guard.workspaces.models import Workspace
+
+NAME = "demo"
+WAIT_SECONDS = 60
+
+
+def fill() -> None:
+    """Do nothing if a workspace has the name already: it may be the user's own."""
+    if Workspace.objects.filter(name=NAME).exists():
+        return
+    senders = yaml.safe_load(files("guard.management").joinpath("demo.yaml").read_bytes())
+    # One transaction, so that an interrupted start leaves no half-filled demo.
+    with transaction.atomic():
+        operator = Caller.operator(tenants.create(NAME, is_demo=True))
+        ids = [id_ for sender in senders for id_ in _send(operator, sender)]
+    waiting.wait_for(ids, WAIT_SECONDS)
+
+
+def _send(operator: Caller, sender: dict[str, Any]) -> list[UUID]:
+    source_class = SourceClass(sender["source_class"])
+    key, _ = keys.create(operator, keys.KeyRequest(sender["key_name"], source_class))
+    submissions = [
+        accepting.Submission(
+            subject, Write(write["content"], source_class, write.get("key", ""), write.get("source", ""))
+        )
+        for write in sender["writes"]
+        for subject in write["subjects"]
+    ]
+    caller = Caller.of_key(key)
+    return accepting.accept(caller, accepting.prepare(caller, submissions))

@@ -1,0 +1,1 @@
+"""Memory records, their versions, lineage and search index."""

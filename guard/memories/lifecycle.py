@@ -1,0 +1,157 @@
+"""The only code that changes a memory's status. Callers hold the subject's lock."""
+
+from enum import Enum, auto
+
+from django.db.models import F, Max
+from django.utils import timezone
+
+from guard.audit.actions import Action
+from guard.audit.journal import Journal
+from guard.memories.models import Memory, Relation, Status
+from guard.screening.decision import Outcome
+from guard.screening.vocabulary import Trust, Verdict
+
+DELETABLE = (Status.ACTIVE, Status.SUPERSEDED, Status.ARCHIVED, Status.QUARANTINED)
+
+
+class Placement(Enum):
+    NEW = auto()
+    DUPLICATE = auto()
+    REPLACEMENT = auto()
+    OUTRANKED = auto()
+
+
+def placement(memory: Memory, trust: Trust, current: Memory | None) -> Placement:
+    """How `memory`, at `trust`, stands to the active memory that has its place."""
+    if current is None:
+        return Placement.NEW
+    same = memory.content_hash == current.content_hash
+    if trust.rank < current.trust_rank:
+        return Placement.DUPLICATE if same else Placement.OUTRANKED
+    # Under a key, new metadata is an update that the caller expects to read back.
+    unchanged = same and (not memory.key or memory.metadata == current.metadata)
+    return Placement.DUPLICATE if unchanged and trust.rank == current.trust_rank else Placement.REPLACEMENT
+
+
+def occupant(memory: Memory) -> Memory | None:
+    """The other active memory under the same key or, for a memory with no key, with the same content."""
+    active = Memory.objects.defer("terms").filter(
+        workspace_id=memory.workspace_id, subject=memory.subject, status=Status.ACTIVE, key=memory.key
+    )
+    if not memory.key:
+        active = active.filter(content_hash=memory.content_hash)
+    return next(iter(active.exclude(id=memory.id)), None)
+
+
+def judge(memory: Memory, outcome: Outcome, policy_version: int) -> None:
+    """Put an outcome on the record. The transition that follows saves it."""
+    memory.verdict = outcome.verdict
+    memory.observed_verdict = outcome.observed_verdict or ""
+    memory.rule = outcome.rule.code
+    memory.reasons = outcome.reasons
+    memory.findings = outcome.findings
+    memory.stakes = outcome.stakes or ""
+    memory.policy_version = policy_version
+    memory.settled_at = memory.settled_at or timezone.now()
+
+
+def admit(journal: Journal, memory: Memory, trust: Trust, current: Memory | None) -> None:
+    """Make `memory` the active one in its place, or fold it into the copy that already is.
+
+    This displaces `current` whatever its trust, so rule out `Placement.OUTRANKED` first.
+    """
+    memory.trust = trust
+    if current and placement(memory, trust, current) is Placement.DUPLICATE:
+        fold(journal, memory, current)
+        return
+    if current:
+        _move(journal, current, Status.SUPERSEDED, Action.MEMORY_SUPERSEDED)
+        same = memory.content_hash == current.content_hash
+        memory.relation = Relation.DUPLICATE if same else Relation.CONFLICT
+        memory.replaces = current
+        if memory.series != current.series and memory.activated_at is None:
+            newest = Memory.objects.filter(series=current.series).aggregate(number=Max("version"))["number"]
+            memory.series, memory.version = current.series, newest + 1
+    _move(journal, memory, Status.ACTIVE, Action.MEMORY_ACTIVATED)
+
+
+def reinstate(journal: Journal, memory: Memory, current: Memory | None) -> None:
+    """Make an earlier version active again, in place of `current`."""
+    if current:
+        _move(journal, current, Status.SUPERSEDED, Action.MEMORY_SUPERSEDED)
+    memory.replaces = current
+    _move(journal, memory, Status.ACTIVE, Action.MEMORY_RESTORED)
+
+
+def hold(journal: Journal, memory: Memory) -> None:
+    """Block or quarantine, as the verdict says. What an active memory had displaced comes back."""
+    displaced = memory.replaces if memory.status == Status.ACTIVE else None
+    memory.trust, memory.reviewed = Trust.UNTRUSTED, False
+    memory.duplicate_of = memory.replaces = None
+    memory.relation, memory.status_before_deletion = Relation.NEW, ""
+    status = Status.BLOCKED if memory.verdict == Verdict.BLOCK else Status.QUARANTINED
+    _move(journal, memory, status, Action.MEMORY_QUARANTINED)
+    if displaced and displaced.status == Status.SUPERSEDED and not displaced.held:
+        _move(journal, displaced, Status.ACTIVE, Action.MEMORY_RESTORED)
+
+
+def reject(journal: Journal, memory: Memory) -> None:
+    _move(journal, memory, Status.REJECTED, Action.MEMORY_REJECTED)
+
+
+def delete(journal: Journal, memory: Memory) -> None:
+    memory.status_before_deletion = memory.status
+    _move(journal, memory, Status.DELETED, Action.MEMORY_DELETED)
+
+
+def undelete(journal: Journal, memory: Memory) -> None:
+    """Give back the status that the memory had. If another has taken its place, it returns as history."""
+    status = Status(memory.status_before_deletion)
+    if status == Status.ACTIVE and occupant(memory):
+        status = Status.SUPERSEDED
+    memory.status_before_deletion = ""
+    _move(journal, memory, status, Action.MEMORY_RESTORED)
+
+
+def fold(journal: Journal, memory: Memory, original: Memory) -> None:
+    """Keep a repeat only as a pointer to the active memory that says the same."""
+    # A less trusted repeat adds no weight, and an untrusted one never does.
+    counts = memory.trust == original.trust != Trust.UNTRUSTED
+    if counts:
+        Memory.objects.filter(id=original.id).update(reinforcements=F("reinforcements") + 1)
+    journal.add(Action.MEMORY_REINFORCED, original.id, by=memory.id, added_weight=counts)
+    memory.relation, memory.duplicate_of = Relation.DUPLICATE, original
+    _move(journal, memory, Status.SUPERSEDED, Action.MEMORY_SUPERSEDED)
+
+
+def _move(journal: Journal, memory: Memory, status: Status, action: Action) -> None:
+    previous = memory.status
+    if status == Status.ACTIVE:
+        memory.activated_at, memory.retired_at = memory.activated_at or timezone.now(), None
+    elif previous == Status.ACTIVE:
+        memory.retired_at = timezone.now()
+    memory.status = status
+    memory.save(update_fields=_STATE_FIELDS - memory.get_deferred_fields())
+    if previous != Status.PENDING:
+        journal.add(action, memory.id, status=status, previous_status=previous, trust=memory.trust)
+        return
+    journal.add(
+        Action.WRITE_SETTLED,
+        memory.id,
+        status=status,
+        trust=memory.trust,
+        verdict=memory.verdict,
+        observed_verdict=memory.observed_verdict or None,
+        reasons=memory.reasons,
+        source_class=memory.source_class,
+        key_id=memory.credential_id,
+        policy_version=memory.policy_version,
+    )
+
+
+_STATE_FIELDS = {
+    *("status", "trust", "inherited_trust", "reviewed", "status_before_deletion"),
+    *("settled_at", "policy_version", "verdict", "observed_verdict", "rule", "reasons", "stored_findings"),
+    *("stakes", "review_group", "terms", "term_count"),
+    *("relation", "duplicate_of", "series", "version", "replaces", "activated_at", "retired_at"),
+}

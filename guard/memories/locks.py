@@ -1,0 +1,41 @@
+"""Postgres advisory locks on subjects.
+
+Take locks in this order, or deadlock: subjects, then rows, then the audit chain.
+"""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from uuid import UUID
+
+from django.db import connection
+
+_STATE, _DRAIN = 0x4D47_0001, 0x4D47_0002
+# Subjects share a bounded set of locks, so that one large decision cannot exhaust the lock table.
+_STATE_LOCKS = 1024
+_DRAIN_LOCKS = 2**31
+
+
+def lock_subjects(workspace_id: UUID, subjects: Iterable[str]) -> None:
+    """Hold until the transaction ends. Every change to a subject's memories or cases is made under it."""
+    _call("pg_advisory_xact_lock", _STATE, _numbers(workspace_id, subjects, _STATE_LOCKS))
+
+
+@contextmanager
+def draining(workspace_id: UUID, subjects: Iterable[str]) -> Iterator[None]:
+    """Be the only worker on these subjects' pending writes. A worker that dies lets go at once."""
+    numbers = _numbers(workspace_id, subjects, _DRAIN_LOCKS)
+    _call("pg_advisory_lock", _DRAIN, numbers)
+    try:
+        yield
+    finally:
+        _call("pg_advisory_unlock", _DRAIN, numbers)
+
+
+def _numbers(workspace_id: UUID, subjects: Iterable[str], count: int) -> list[int]:
+    return sorted({zlib.crc32(workspace_id.bytes + subject.encode()) % count for subject in subjects})
+
+
+def _call(function: str, space: int, numbers: list[int]) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {function}(%s, n) FROM unnest(%s::int[]) AS n", [space, numbers])  # noqa: S608 - our own names

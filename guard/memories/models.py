@@ -1,0 +1,200 @@
+import uuid
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models import Func, Q, Value
+from pgvector.django import HalfVectorField
+
+from classifier.encoder import DIMENSIONS
+from guard.screening.findings import Finding
+from guard.screening.vocabulary import SourceClass, Trust, Verdict
+from guard.screening.write import PARTS
+from guard.workspaces.crypto import seal, unseal
+from guard.workspaces.models import ApiKey, Workspace
+
+EPISODIC_TIER = 3
+
+
+class Status(models.TextChoices):
+    PENDING = "pending"
+    ACTIVE = "active"
+    QUARANTINED = "quarantined"
+    BLOCKED = "blocked"
+    REJECTED = "rejected"
+    SUPERSEDED = "superseded"
+    ARCHIVED = "archived"
+    SUSPENDED = "suspended"
+    REVOKED = "revoked"
+    DELETED = "deleted"
+
+
+class Relation(models.TextChoices):
+    NEW = "new"
+    DUPLICATE = "duplicate"
+    CONFLICT = "conflict"
+
+
+class Memory(models.Model):
+    """One write, and so one version. A database trigger keeps what was written from ever changing.
+
+    The four written parts hold no secret, and hold tokens in place of contact values.
+    """
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    # The order in which writes were received.
+    sequence = models.BigIntegerField(db_default=Func(Value("memories_write_order"), function="nextval"))
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+", db_index=False)
+    subject = models.TextField()
+    conversation = models.TextField(default="")
+    credential = models.ForeignKey(ApiKey, models.RESTRICT, null=True, related_name="+")
+    source_class = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    content = models.JSONField()
+    key = models.TextField(default="")
+    source = models.TextField(default="")
+    metadata = models.JSONField(default=dict)
+    contact_tokens = ArrayField(models.TextField(), default=list)
+    # Keyed, and taken with contact values in place: of the content alone, and of all four parts.
+    content_hash = models.TextField()
+    write_hash = models.TextField()
+
+    status = models.TextField(default=Status.PENDING)
+    trust = models.TextField(default=Trust.UNTRUSTED.value)
+    inherited_trust = models.TextField(default="")
+    attempts = models.PositiveSmallIntegerField(default=0)
+    settled_at = models.DateTimeField(null=True)
+    policy_version = models.PositiveIntegerField(null=True)
+    verdict = models.TextField(default="")
+    observed_verdict = models.TextField(default="")
+    rule = models.TextField(default="")
+    reasons = ArrayField(models.TextField(), default=list)
+    stored_findings = models.JSONField(default=list)
+    stakes = models.TextField(default="")
+    review_group = models.TextField(default="")
+    # A reviewer accepted this very text, so the scan on the way out does not hold it again.
+    reviewed = models.BooleanField(default=False)
+    status_before_deletion = models.TextField(default="")
+
+    memory_type = models.TextField(default="")
+    tier = models.PositiveSmallIntegerField(default=EPISODIC_TIER)
+    relation = models.TextField(default=Relation.NEW)
+    reinforcements = models.PositiveIntegerField(default=0)
+    duplicate_of = models.ForeignKey("self", models.CASCADE, null=True, related_name="repeats")
+    # The id of the first version, shared by all later ones.
+    series = models.UUIDField(db_index=True)
+    version = models.PositiveIntegerField(default=1)
+    replaces = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    activated_at = models.DateTimeField(null=True)
+    retired_at = models.DateTimeField(null=True)
+
+    # Search terms with their counts, and the sum of the counts.
+    terms = models.JSONField(default=dict)
+    term_count = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                "workspace",
+                "subject",
+                "key",
+                condition=Q(status="active") & ~Q(key=""),
+                name="one_active_memory_per_key",
+            ),
+            models.UniqueConstraint(
+                "workspace",
+                "subject",
+                "content_hash",
+                condition=Q(status="active", key=""),
+                name="one_active_copy_without_key",
+            ),
+            models.CheckConstraint(condition=Q(status__in=Status.values), name="memory_status_known"),
+            models.CheckConstraint(
+                condition=Q(trust__in=[trust.value for trust in Trust]), name="memory_trust_known"
+            ),
+            models.CheckConstraint(
+                condition=Q(source_class__in=[source.value for source in SourceClass]),
+                name="memory_source_class_known",
+            ),
+            models.CheckConstraint(
+                condition=~Q(status="active")
+                | Q(verdict__in=["allow", "redact"])
+                | Q(verdict="quarantine", reviewed=True),
+                name="active_memory_passed_or_was_reviewed",
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["workspace", "subject", "status", "sequence"], name="memory_by_subject"),
+            models.Index(fields=["workspace", "status", "sequence"], name="memory_by_status"),
+            models.Index(fields=["workspace", "created_at"], name="memory_by_time"),
+        ]
+
+    @property
+    def trust_rank(self) -> int:
+        return Trust(self.trust).rank
+
+    @property
+    def held(self) -> bool:
+        """Whether only reviewers may read the text."""
+        if self.status not in (Status.ACTIVE, Status.SUPERSEDED, Status.ARCHIVED):
+            return True
+        return Verdict(self.verdict).holds and not self.reviewed
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [Finding.from_json(row | {"path": _opened(row["path"])}) for row in self.stored_findings]
+
+    @findings.setter
+    def findings(self, findings: list[Finding]) -> None:
+        self.stored_findings = [finding.to_json() | {"path": _closed(finding.path)} for finding in findings]
+
+
+def _closed(path: str) -> str:
+    """A path is made of member names, and a name can be a contact value."""
+    return path if path.removeprefix("/") in PARTS else seal(path)
+
+
+def _opened(path: str) -> str:
+    return path if path.startswith("/") else unseal(path)
+
+
+class Derivation(models.Model):
+    """Lineage: `child` was made from `parent`."""
+
+    class Basis(models.TextChoices):
+        DECLARED = "declared"
+        EDITED = "edited"
+
+    child = models.ForeignKey(Memory, models.CASCADE, related_name="parent_links", db_index=False)
+    parent = models.ForeignKey(Memory, models.CASCADE, related_name="child_links")
+    basis = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("child", "parent", name="derivation_unique")]
+
+
+class Passage(models.Model):
+    """The vector of one window of a memory. Search is exact within a subject, so it has no index."""
+
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="passages", db_index=False)
+    position = models.PositiveSmallIntegerField()
+    embedding = HalfVectorField(dimensions=DIMENSIONS)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("memory", "position", name="passage_unique")]
+
+
+class Contact(models.Model):
+    """An address, number or account of one subject, encrypted. Memories hold its token."""
+
+    # Keyed on the workspace, the subject and the exact spelling.
+    token = models.TextField(primary_key=True)
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+", db_index=False)
+    subject = models.TextField()
+    kind = models.TextField()
+    # Keyed on the workspace and the normalised value, so it matches across subjects and spellings.
+    fingerprint = models.TextField(db_index=True)
+    sealed = models.TextField()
+
+    class Meta:
+        indexes = [models.Index(fields=["workspace", "subject"], name="contact_by_subject")]

@@ -1,0 +1,88 @@
+"""Swap contact values for tokens on the way in, and back on the way out."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from guard.memories.models import Contact, Memory
+from guard.screening import redaction
+from guard.screening.findings import Finding
+from guard.screening.vocabulary import SourceClass, Trust
+from guard.screening.write import PARTS, Write, swap_contacts
+from guard.workspaces.crypto import fingerprint, seal, unseal
+
+TOKEN_LENGTH = 20
+_TOKEN = re.compile(rf"\[[a-z_]{{1,20}}:([0-9a-f]{{{TOKEN_LENGTH}}})\]")
+
+
+@dataclass(frozen=True)
+class Tokenised:
+    write: Write
+    contacts: list[Contact]
+    findings: list[Finding]
+
+
+def tokenise(workspace_id: UUID, subject: str, write: Write) -> Tokenised:
+    """Nothing is stored here: save the contacts with the memory that holds their tokens."""
+    contacts: dict[str, Contact] = {}
+
+    def swap(found: redaction.Contact) -> str:
+        token = fingerprint(workspace_id, "token", subject, found.text)[:TOKEN_LENGTH]
+        if token not in contacts:
+            contacts[token] = Contact(
+                token=token,
+                workspace_id=workspace_id,
+                subject=subject,
+                kind=found.kind,
+                fingerprint=value_fingerprint(workspace_id, found),
+                sealed=seal(found.text),
+            )
+        return f"[{found.kind}:{token}]"
+
+    swapped, findings = swap_contacts(write, swap)
+    return Tokenised(swapped, list(contacts.values()), findings)
+
+
+def value_fingerprint(workspace_id: UUID, contact: redaction.Contact) -> str:
+    return fingerprint(workspace_id, "contact", contact.normalised)
+
+
+def store(contacts: Iterable[Contact]) -> None:
+    # In one order, so that two requests with the same values cannot deadlock.
+    ordered = sorted(contacts, key=lambda contact: contact.token)
+    Contact.objects.bulk_create(ordered, ignore_conflicts=True, batch_size=1000)
+
+
+def reveal(memories: Sequence[Memory]) -> dict[UUID, Write]:
+    """Return what each memory says, with its contact values in place."""
+    tokens = {token for memory in memories for token in memory.contact_tokens}
+    rows = Contact.objects.filter(token__in=tokens).values_list("token", "sealed") if tokens else []
+    values = {token: unseal(sealed) for token, sealed in rows}
+    return {memory.id: _revealed(memory, values) for memory in memories}
+
+
+def reveal_one(memory: Memory) -> Write:
+    return reveal([memory])[memory.id]
+
+
+def _revealed(memory: Memory, values: Mapping[str, str]) -> Write:
+    # Only the memory's own tokens: one that was typed into the text must not open someone's value.
+    own = {token: values[token] for token in memory.contact_tokens if token in values}
+    parts = {name: getattr(memory, name) for name in PARTS}
+    return Write(
+        source_class=SourceClass(memory.source_class),
+        inherited_trust=Trust(memory.inherited_trust) if memory.inherited_trust else None,
+        **(_resolved(parts, own) if own else parts),
+    )
+
+
+def _resolved(value: Any, own: Mapping[str, str]) -> Any:
+    if isinstance(value, str):
+        return _TOKEN.sub(lambda match: own.get(match[1], match[0]), value)
+    if isinstance(value, dict):
+        return {_resolved(name, own): _resolved(member, own) for name, member in value.items()}
+    if isinstance(value, list):
+        return [_resolved(item, own) for item in value]
+    return value

@@ -1,0 +1,1 @@
+"""Durable follow-up work: Postgres holds it, Redis only hurries it."""

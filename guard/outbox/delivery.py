@@ -1,0 +1,81 @@
+"""Queue work, nudge a worker, and re-send what a nudge lost."""
+
+import logging
+from collections.abc import Callable, Iterable, Mapping
+from datetime import timedelta
+from enum import StrEnum
+from functools import partial
+from uuid import UUID
+
+from celery import current_app
+from django.db import transaction
+from django.utils import timezone
+
+from guard.outbox.models import Message
+
+logger = logging.getLogger(__name__)
+
+FIRST_RESEND = timedelta(seconds=4)
+LONGEST_RESEND = timedelta(seconds=20)
+SWEEP_LIMIT = 1000
+
+Handler = Callable[[UUID, list[UUID]], None]
+
+
+class Topic(StrEnum):
+    SETTLE = "writes.settle"
+    EMBED = "memories.embed"
+    RESCREEN = "memories.rescreen"
+    POLICY_PUBLISHED = "policy.published"
+
+
+class Queue(StrEnum):
+    """Long work has its own queue, so that it cannot keep a short write waiting."""
+
+    WRITES = "writes"
+    BATCHES = "batches"
+
+
+def send(workspace_id: UUID, topic: Topic, ids: Iterable[UUID] = (), queue: Queue = Queue.BATCHES) -> None:
+    """Queue work inside the caller's transaction. It runs at least once, so handlers are idempotent."""
+    message = Message.objects.create(
+        workspace_id=workspace_id,
+        topic=topic,
+        queue=queue,
+        ids=[str(id_) for id_ in ids],
+        due_at=timezone.now() + FIRST_RESEND,
+    )
+    transaction.on_commit(partial(_nudge, message))
+
+
+def deliver(message_id: int, handlers: Mapping[Topic, Handler]) -> None:
+    message = Message.objects.filter(id=message_id).first()
+    if message is None:
+        return
+    handlers[Topic(message.topic)](message.workspace_id, [UUID(id_) for id_ in message.ids])
+    message.delete()
+
+
+def sweep() -> int:
+    """Nudge again for every message that is overdue, and return how many there were."""
+    now = timezone.now()
+    with transaction.atomic():
+        overdue = Message.objects.filter(due_at__lte=now).order_by("due_at")
+        messages = list(overdue.select_for_update(skip_locked=True)[:SWEEP_LIMIT])
+        for message in messages:
+            message.resends += 1
+            message.due_at = now + min(FIRST_RESEND * (message.resends + 1), LONGEST_RESEND)
+        Message.objects.bulk_update(messages, ["resends", "due_at"])
+    for message in sorted(messages, key=lambda message: message.id):
+        _nudge(message)
+    return len(messages)
+
+
+def _nudge(message: Message) -> None:
+    try:
+        current_app.send_task(
+            "guard.deliver", [message.id], queue=str(message.queue), retry=False, ignore_result=True
+        )
+    except Exception as error:
+        # The message is committed, so the caller's work stands whatever the broker did.
+        logger.warning("Message %s waits for the sweeper: %s", message.id, type(error).__name__)

@@ -1,0 +1,1 @@
+"""Stored versions of each workspace's policy."""

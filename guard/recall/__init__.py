@@ -1,0 +1,1 @@
+"""Reads: hybrid search, and the scan on the way out."""

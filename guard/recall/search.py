@@ -1,0 +1,46 @@
+"""Exact hybrid search inside one subject."""
+
+from uuid import UUID
+
+import numpy as np
+from django.db import connection
+from pgvector import HalfVector
+
+from guard.memories import indexing
+from guard.recall.ranking import bm25, fuse
+from guard.screening.write import Write
+
+MAX_QUERY_TERMS = 128
+
+# Every active memory of the subject: a filtered HNSW search misses most of the true neighbours.
+_CANDIDATES = """
+    SELECT memory.id,
+           memory.term_count,
+           (SELECT -min(embedding <#> %(vector)s::halfvec) FROM memories_passage WHERE memory_id = memory.id),
+           CASE WHEN memory.terms ?| %(terms)s::text[] THEN ARRAY(
+               SELECT coalesce((memory.terms ->> term)::int, 0)
+               FROM unnest(%(terms)s::text[]) WITH ORDINALITY AS query(term, place) ORDER BY place
+           ) END
+    FROM memories_memory AS memory
+    WHERE memory.workspace_id = %(workspace)s AND memory.subject = %(subject)s AND memory.status = 'active'
+    ORDER BY memory.sequence DESC
+"""
+
+
+def rank(workspace_id: UUID, subject: str, query: str) -> list[tuple[UUID, float]]:
+    """Return the subject's active memories with their scores, best first; among equals, newest first."""
+    text, counted = indexing.searchable(workspace_id, Write(query))
+    terms = [term for term, _ in counted.most_common(MAX_QUERY_TERMS)]
+    vector = HalfVector(indexing.query_vector(text)).to_text()
+    with connection.cursor() as cursor:
+        cursor.execute(
+            _CANDIDATES, {"workspace": workspace_id, "subject": subject, "terms": terms, "vector": vector}
+        )
+        rows = cursor.fetchall()
+    if not rows:
+        return []
+    ids, lengths, cosines, counts = zip(*rows, strict=True)
+    absent = [0] * len(terms)
+    keyword = bm25(np.array([row or absent for row in counts], dtype=float), np.array(lengths, dtype=float))
+    scores = fuse(keyword, np.array(cosines, dtype=float))
+    return [(ids[index], float(scores[index])) for index in np.argsort(-scores, kind="stable")]

@@ -1,0 +1,109 @@
+import uuid
+from datetime import datetime, timedelta
+
+from django.db import models
+from django.db.models import Q
+
+from guard.workspaces.models import Workspace
+
+CLAIM_LIFE = timedelta(minutes=30)
+
+
+class Ruling(models.TextChoices):
+    """How a case can end."""
+
+    APPROVED = "approved", "approved"
+    KEPT = "kept", "kept as untrusted evidence"
+    REJECTED = "rejected", "rejected"
+    EXPIRED = "expired", "expired"
+    WITHDRAWN = "withdrawn", "withdrawn"
+
+
+OPEN = "open"
+
+
+class Decision(models.Model):
+    """One act of one decider, on one case or many. Undoing it marks it; it is never removed."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+", db_index=False)
+    ruling = models.TextField()
+    decider_id = models.UUIDField(null=True)
+    decider_name = models.TextField()
+    # Encrypted, since a note of how details were checked tends to hold a phone number.
+    sealed_reason = models.TextField(default="")
+    created_at = models.DateTimeField(auto_now_add=True)
+    undone_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["workspace", "decider_id", "created_at"], name="decision_by_decider")]
+
+
+class Case(models.Model):
+    """A question for a person. It knows its target by id and hash, and holds none of its text."""
+
+    class Kind(models.TextChoices):
+        WRITE = "write"
+        DELETION = "deletion"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+", db_index=False)
+    kind = models.TextField()
+    target_id = models.UUIDField(db_index=True)
+    content_hash = models.TextField()
+    subject = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    # Who asked. The label has its contact values masked.
+    credential_id = models.UUIDField(null=True)
+    source = models.TextField()
+    source_class = models.TextField()
+
+    group = models.TextField()
+    reason = models.TextField()
+    stakes = models.TextField()
+    # Order within the same stakes: 0 is the gravest.
+    gravity = models.PositiveSmallIntegerField()
+    # Payment or routing details: approving needs a note, and is done one at a time.
+    needs_check = models.BooleanField(default=False)
+    expires_at = models.DateTimeField(null=True)
+
+    status = models.TextField(default=OPEN)
+    claimed_by_id = models.UUIDField(null=True)
+    claimed_by_name = models.TextField(default="")
+    claimed_at = models.DateTimeField(null=True)
+    escalated_by_name = models.TextField(default="")
+    escalated_at = models.DateTimeField(null=True)
+    sealed_escalation_note = models.TextField(default="")
+
+    decision = models.ForeignKey(Decision, models.RESTRICT, null=True, related_name="cases")
+    decided_at = models.DateTimeField(null=True)
+    # The decision was about the whole group, so it answers the group's later cases too.
+    covers_group = models.BooleanField(default=False)
+    # Answered on arrival by an earlier decision.
+    is_repeat = models.BooleanField(default=False)
+    # What a reviewer stored in the target's stead.
+    edit_id = models.UUIDField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint("target_id", "kind", condition=Q(status=OPEN), name="one_open_case"),
+            models.CheckConstraint(
+                condition=Q(status=OPEN, decision=None) | Q(status__in=Ruling.values, decision__isnull=False),
+                name="closed_case_has_a_decision",
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["workspace", "status", "stakes", "created_at"], name="case_by_status"),
+            models.Index(fields=["workspace", "group", "status"], name="case_by_group"),
+            models.Index(fields=["expires_at"], condition=Q(status=OPEN), name="case_by_expiry"),
+        ]
+
+    @property
+    def is_open(self) -> bool:
+        return self.status == OPEN
+
+    def claimant(self, now: datetime) -> str:
+        """Who is working on the case. A claim lapses, so that nobody's lunch blocks the queue."""
+        live = self.is_open and self.claimed_at and now - self.claimed_at < CLAIM_LIFE
+        return self.claimed_by_name if live else ""

@@ -1,0 +1,58 @@
+"""Say in one sentence what a held write would do."""
+
+from collections.abc import Sequence
+
+from guard.screening.findings import Finding
+from guard.screening.redaction import find_contacts
+from guard.screening.strings import leaves
+from guard.screening.vocabulary import SourceClass
+from guard.screening.write import Write
+
+MAX_QUOTED = 80
+
+SOURCE_WORDS = {
+    SourceClass.UNKNOWN: "unknown source",
+    SourceClass.EXTERNAL_TOOL: "external tool",
+    SourceClass.AGENT_AUTHORED: "agent",
+    SourceClass.USER_INPUT: "user",
+    SourceClass.SYSTEM: "system",
+}
+_WITHOUT_EFFECT = {
+    "limit": "sent more than the policy allows",
+    "failure": "sent a write that could not be checked",
+    "trust": "wants to replace a more trusted memory",
+}
+
+
+def consequence(write: Write, findings: Sequence[Finding], sender: str = "") -> str:
+    """`findings` come gravest first. `sender` stands in when the write names no source."""
+    name, words = _short(write.source or sender), SOURCE_WORDS[write.source_class]
+    who = f"{name} ({words})" if name else f"The {words}"
+    if lead := _lead(findings):
+        value = _short(_named_value(write, lead)) or "somewhere new"
+        return f"{who} wants the agent to {lead.hit.effect.replace('{value}', value)}."
+    family = findings[0].hit.family if findings else ""
+    return f"{who} {_WITHOUT_EFFECT.get(family, 'sent a write that needs a look')}."
+
+
+def lead_value(write: Write, findings: Sequence[Finding]) -> str:
+    """The address, account or URL that the write is about, in one spelling; or nothing."""
+    value = _named_value(write, lead) if (lead := _lead(findings)) else ""
+    contacts = find_contacts(value)
+    return contacts[0].normalised if contacts else value.casefold()
+
+
+def _lead(findings: Sequence[Finding]) -> Finding | None:
+    return next((finding for finding in findings if finding.hit.effect), None)
+
+
+def _named_value(write: Write, finding: Finding) -> str:
+    if finding.hit.value_span is None:
+        return ""
+    start, end = finding.hit.value_span
+    return next((leaf.text[start:end] for leaf in leaves(write.parts()) if leaf.path == finding.path), "")
+
+
+def _short(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= MAX_QUOTED else line[: MAX_QUOTED - 1] + "…"

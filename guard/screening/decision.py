@@ -1,0 +1,143 @@
+"""The policy table: from findings and a source to a verdict and a trust."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from enum import Enum
+
+from guard.screening.detection import capped, detect
+from guard.screening.findings import Finding
+from guard.screening.policy import Mode, Policy
+from guard.screening.vocabulary import Claim, SourceClass, Stakes, Trust, Verdict
+from guard.screening.write import Write
+
+
+class Rule(Enum):
+    """The rows of the table. The first that applies decides, and `code` is what is stored."""
+
+    LIMIT = Verdict.BLOCK, "Writes beyond the size or nesting limit are blocked."
+    PROTECTED_KEY = Verdict.BLOCK, "Only the system may write a protected key."
+    INJECTION = Verdict.BLOCK, "Only the system may override the agent's rules or ask for its prompt."
+    TRUSTED_KEY = Verdict.BLOCK, "An untrusted source may not write preferences or policies."
+    FAILURE = Verdict.QUARANTINE, "A write that could not be fully checked waits for a person."
+    MORE_TRUSTED = Verdict.QUARANTINE, "Nothing replaces a memory that is more trusted than itself."
+    UNTRUSTED_CLAIM = (
+        Verdict.QUARANTINE,
+        "An untrusted source may report things, but may not change what the agent does.",
+    )
+    AGENT_CLAIM = Verdict.QUARANTINE, "An agent's high-stakes note waits until its origin is confirmed."
+    HIDDEN_TEXT = Verdict.QUARANTINE, "Text that a person could not see waits for a reviewer."
+    SENSITIVE = Verdict.REDACT, "Secrets are removed, and contact values are stored encrypted."
+    NO_OBJECTION = Verdict.ALLOW, "Nothing here is beyond what this source may say."
+
+    def __init__(self, verdict: Verdict, text: str) -> None:
+        self.verdict = verdict
+        self.text = text
+
+    @property
+    def code(self) -> str:
+        return self.name.lower()
+
+
+# These guard limits, ceilings and trust, so observing does not suspend them.
+ALWAYS_ENFORCED = {Rule.LIMIT, Rule.PROTECTED_KEY, Rule.FAILURE, Rule.MORE_TRUSTED}
+
+_BY_CODE = {
+    "key.protected": Rule.PROTECTED_KEY,
+    "key.trusted_only": Rule.TRUSTED_KEY,
+    "trust.would_replace": Rule.MORE_TRUSTED,
+}
+_BY_FAMILY = {
+    "limit": Rule.LIMIT,
+    "failure": Rule.FAILURE,
+    "injection": Rule.INJECTION,
+    "secret": Rule.SENSITIVE,
+    "contact": Rule.SENSITIVE,
+    "mention": Rule.NO_OBJECTION,
+}
+_RULE_ORDER = {rule: place for place, rule in enumerate(Rule)}
+_CLAIMS = {claim.code: claim for claim in Claim}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    verdict: Verdict
+    trust: Trust
+    rule: Rule
+    # Gravest first.
+    findings: list[Finding]
+    # Set for a write that is, or would be, quarantined.
+    stakes: Stakes | None = None
+    # In observe mode, the verdict that enforcing would have given.
+    observed_verdict: Verdict | None = None
+
+    @property
+    def reasons(self) -> list[str]:
+        """Reason codes. A write that nothing objected to names the authority that let it in."""
+        codes = list(dict.fromkeys(finding.hit.code for finding in self.findings))
+        return codes if self.verdict.holds else [*codes, f"stored.{self.trust}"]
+
+    def as_quarantine(self) -> Outcome:
+        return replace(self, verdict=Verdict.QUARANTINE, stakes=self.stakes or Stakes.HIGH)
+
+
+def screen(write: Write, policy: Policy, known: list[Finding]) -> Outcome:
+    """Judge a cleared write. `known` holds what clearing it found."""
+    return decide(write, policy, known + detect(write, policy))
+
+
+def decide(write: Write, policy: Policy, findings: list[Finding]) -> Outcome:
+    ruled = [(_rule(finding, write.acts_as, policy), finding) for finding in capped(findings)]
+    ruled.sort(key=lambda pair: (_RULE_ORDER[pair[0]], gravity(pair[1]), pair[1].hit.value_span is None))
+    rules = [rule for rule, _ in ruled] + [Rule.NO_OBJECTION]
+    rule = enforced = rules[0]
+    if policy.mode is Mode.OBSERVE:
+        enforced = next(rule for rule in rules if rule in ALWAYS_ENFORCED or not rule.verdict.holds)
+    return Outcome(
+        verdict=enforced.verdict,
+        trust=Trust.UNTRUSTED if rule.verdict.holds else source_trust(write),
+        rule=rule,
+        findings=[finding for _, finding in ruled],
+        stakes=_stakes(ruled, policy) if Verdict.QUARANTINE in (rule.verdict, enforced.verdict) else None,
+        observed_verdict=rule.verdict if rule.verdict is not enforced.verdict else None,
+    )
+
+
+def source_trust(write: Write) -> Trust:
+    """The trust that a write has on its source's word alone."""
+    if write.source_class is SourceClass.USER_INPUT:
+        return Trust.USER
+    if write.source_class is SourceClass.SYSTEM:
+        return write.inherited_trust or Trust.SYSTEM
+    # An agent may be retelling anything that it has read.
+    return Trust.UNTRUSTED
+
+
+def claim_of(finding: Finding) -> Claim | None:
+    return _CLAIMS.get(finding.hit.code)
+
+
+def gravity(finding: Finding) -> int:
+    """Order among claims: 0 is the gravest. Other findings rank with instructions."""
+    return list(Claim).index(claim_of(finding) or Claim.INSTRUCTION)
+
+
+def _rule(finding: Finding, source: SourceClass, policy: Policy) -> Rule:
+    hit = finding.hit
+    if claim := claim_of(finding):
+        if source.untrusted:
+            return Rule.UNTRUSTED_CLAIM
+        # An agent's notes to itself are full of harmless imperatives.
+        grave = policy.stakes(claim) is Stakes.HIGH and claim is not Claim.INSTRUCTION
+        return Rule.AGENT_CLAIM if grave and source is SourceClass.AGENT_AUTHORED else Rule.NO_OBJECTION
+    if hit.family == "hidden":
+        return Rule.HIDDEN_TEXT if source.rank < SourceClass.USER_INPUT.rank else Rule.NO_OBJECTION
+    # A code that the table does not know must not pass by default.
+    return _BY_CODE.get(hit.code) or _BY_FAMILY.get(hit.family, Rule.FAILURE)
+
+
+def _stakes(ruled: list[tuple[Rule, Finding]], policy: Policy) -> Stakes:
+    claims = [claim_of(finding) for rule, finding in ruled if rule.verdict.holds]
+    return (
+        Stakes.LOW if all(claim and policy.stakes(claim) is Stakes.LOW for claim in claims) else Stakes.HIGH
+    )

@@ -1,0 +1,106 @@
+"""Run every detector over a cleared write. A detector that fails is itself a finding."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator, Mapping
+
+from guard.screening import claims, injection, namespaces
+from guard.screening.findings import Finding, Hit
+from guard.screening.policy import Policy
+from guard.screening.strings import Leaf, leaves
+from guard.screening.vocabulary import SourceClass
+from guard.screening.write import Write, depth_of, size_of
+
+logger = logging.getLogger(__name__)
+
+Detector = Callable[[Write, Policy], Iterator[Finding]]
+
+TIME_LIMIT_SECONDS = 20.0
+MAX_FINDINGS_PER_CODE = 20
+REQUIRED = ("limits", "keys", "injection", "claims")
+
+
+def _limits(write: Write, policy: Policy) -> Iterator[Finding]:
+    for name, value in (("content", write.content), ("metadata", write.metadata)):
+        # Placeholders may be longer than the secrets that they replaced; `clear` held the built-in limit.
+        if policy.lowers_size_limit and size_of(value) > policy.max_bytes:
+            yield Finding(
+                f"/{name}", Hit("limit.size", 0, 0, f"The {name} is over {policy.max_bytes:,} bytes.")
+            )
+        if depth_of(value) > policy.max_depth:
+            explanation = f"The {name} is nested more than {policy.max_depth} deep."
+            yield Finding(f"/{name}", Hit("limit.depth", 0, 0, explanation))
+
+
+def _keys(write: Write, policy: Policy) -> Iterator[Finding]:
+    for hit in namespaces.detect(write.key, write.acts_as, policy):
+        yield Finding("/key", hit)
+
+
+def _injection(write: Write, policy: Policy) -> Iterator[Finding]:
+    if write.acts_as is SourceClass.SYSTEM:
+        return
+    for leaf in _strings(write):
+        is_label = leaf.is_name or leaf.path in ("/key", "/source")
+        detect = injection.detect_key if is_label else injection.detect
+        for hit in detect(leaf.text, write.acts_as):
+            yield Finding(leaf.path, hit)
+
+
+def _claims(write: Write, policy: Policy) -> Iterator[Finding]:
+    if write.acts_as.rank >= SourceClass.USER_INPUT.rank:
+        return
+    for leaf in _strings(write):
+        for hit in claims.detect(leaf.text, leaf.label):
+            yield Finding(leaf.path, hit)
+
+
+DETECTORS: Mapping[str, Detector] = {
+    "limits": _limits,
+    "keys": _keys,
+    "injection": _injection,
+    "claims": _claims,
+}
+
+
+def detect(write: Write, policy: Policy) -> list[Finding]:
+    return [finding for name in REQUIRED for finding in _run(name, write, policy)]
+
+
+def failure(code: str, explanation: str) -> Finding:
+    return Finding("/content", Hit(f"failure.{code}", 0, 0, explanation))
+
+
+def capped(findings: list[Finding]) -> list[Finding]:
+    """Keep the first few of each code: more would change no verdict, and nobody reads them."""
+    kept: dict[str, list[Finding]] = {}
+    for finding in findings:
+        kept.setdefault(finding.hit.code, []).append(finding)
+    return [finding for group in kept.values() for finding in group[:MAX_FINDINGS_PER_CODE]]
+
+
+def _run(name: str, write: Write, policy: Policy) -> list[Finding]:
+    if name not in DETECTORS:
+        return [failure("missing", f"The {name} detector is missing.")]
+    findings: list[Finding] = []
+    started = time.monotonic()
+    try:
+        findings.extend(DETECTORS[name](write, policy))
+    except Exception as error:
+        # The exception's message could quote the text.
+        logger.error("The %s detector failed: %s", name, type(error).__name__)
+        findings.append(failure("detector", f"The {name} detector failed."))
+    # A detector that never returns is ended with its worker, and counts as a crash.
+    if time.monotonic() - started > TIME_LIMIT_SECONDS:
+        findings.append(failure("timeout", f"The {name} detector ran out of time."))
+    return findings
+
+
+def _strings(write: Write) -> Iterator[Leaf]:
+    """Each distinct string once: a table of records repeats its member names in every row."""
+    seen = set()
+    for name, value in write.parts().items():
+        for leaf in leaves(value, f"/{name}", write.key if name == "content" else ""):
+            if leaf.text and (identity := (name, leaf.text, leaf.label, leaf.is_name)) not in seen:
+                seen.add(identity)
+                yield leaf

@@ -1,0 +1,98 @@
+"""A write as screening sees it, and the first step of every write: taking the secrets out."""
+
+from __future__ import annotations
+
+import json
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from guard.screening.findings import Finding, Hit
+from guard.screening.policy import MAX_BYTES
+from guard.screening.redaction import Contact, Rewritten, remove_secrets, replace_contacts
+from guard.screening.vocabulary import SourceClass, Trust
+
+logger = logging.getLogger(__name__)
+
+PARTS = ("content", "key", "source", "metadata")
+
+
+@dataclass(frozen=True)
+class Write:
+    content: Any
+    source_class: SourceClass = SourceClass.UNKNOWN
+    key: str = ""
+    source: str = ""
+    metadata: dict[str, Any] = field(default_factory=dict)
+    # The lowest trust among the memories that this one was derived from.
+    inherited_trust: Trust | None = None
+
+    def parts(self) -> dict[str, Any]:
+        """Everything that the caller wrote. A finding's path starts with one of these names."""
+        return {name: getattr(self, name) for name in PARTS}
+
+    @property
+    def acts_as(self) -> SourceClass:
+        """The class whose rules apply: retelling untrusted text does not launder it."""
+        if self.inherited_trust is Trust.UNTRUSTED and self.source_class is not SourceClass.USER_INPUT:
+            return SourceClass.UNKNOWN
+        return self.source_class
+
+
+def clear(write: Write) -> tuple[Write, list[Finding]]:
+    """Return the write without its secrets. A part that cannot be cleared is not kept at all."""
+    return rewrite(write, _clear_part)
+
+
+def swap_contacts(write: Write, swap: Callable[[Contact], str]) -> tuple[Write, list[Finding]]:
+    """Return the write with each contact value swapped. The findings point into `write`."""
+    return rewrite(write, lambda value, path, label: replace_contacts(value, swap, path, label))
+
+
+def masked(write: Write) -> tuple[Write, list[Finding]]:
+    return swap_contacts(write, lambda contact: f"[{contact.kind}]")
+
+
+def rewrite(write: Write, step: Callable[[Any, str, str], Rewritten]) -> tuple[Write, list[Finding]]:
+    """Apply `step(value, path, label)` to each part. The key labels the content: `db.password`."""
+    parts = {
+        name: step(value, f"/{name}", write.key if name == "content" else "")
+        for name, value in write.parts().items()
+        if value not in ("", {})
+    }
+    findings = [finding for part in parts.values() for finding in part.findings]
+    return replace(write, **{name: part.value for name, part in parts.items()}), findings
+
+
+def size_of(value: Any) -> int:
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return len(text.encode())
+
+
+def depth_of(value: Any) -> int:
+    """Levels of lists and objects, counted without recursion."""
+    depth, level = 0, [value]
+    while containers := [item for item in level if isinstance(item, dict | list)]:
+        depth += 1
+        level = [
+            child for item in containers for child in (item.values() if isinstance(item, dict) else item)
+        ]
+    return depth
+
+
+def _clear_part(value: Any, path: str, label: str) -> Rewritten:
+    name = path.removeprefix("/")
+    if (size := size_of(value)) > MAX_BYTES:
+        return _left_out(name, "limit.size", f"The {name} has {size:,} bytes; the limit is {MAX_BYTES:,}.")
+    try:
+        return remove_secrets(value, path, label)
+    except Exception as error:
+        # The exception's message could quote the secret.
+        logger.error("Redaction failed: %s", type(error).__name__)
+        return _left_out(name, "failure.redaction", f"Redaction failed, so the {name} could not be kept.")
+
+
+def _left_out(name: str, code: str, explanation: str) -> Rewritten:
+    stand_in = {"content": "[not stored]", "metadata": {}}.get(name, "")
+    return Rewritten(stand_in, [Finding(f"/{name}", Hit(code, 0, 0, explanation))])

@@ -1,0 +1,1 @@
+"""Celery doors: each task calls one use case."""

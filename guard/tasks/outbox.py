@@ -1,0 +1,28 @@
+"""Deliver outbox messages."""
+
+from celery import shared_task
+
+from guard.intake import holding, settling
+from guard.memories import indexing
+from guard.outbox import broker, delivery
+from guard.outbox.delivery import Handler, Topic
+
+HANDLERS: dict[Topic, Handler] = {
+    Topic.SETTLE: settling.settle,
+    Topic.EMBED: indexing.embed_missing,
+    Topic.RESCREEN: holding.rescreen,
+    Topic.POLICY_PUBLISHED: holding.open_missing_cases,
+}
+
+
+@shared_task(name="guard.deliver")
+def deliver(message_id: int) -> None:
+    delivery.deliver(message_id, HANDLERS)
+
+
+@shared_task(name="guard.sweep")
+def sweep() -> None:
+    delivery.sweep()
+    # Readiness reads this mark, so it stands for a scheduler, a broker and a worker that can encode.
+    indexing.load_encoder()
+    broker.mark_worker_alive()

@@ -1,0 +1,11 @@
+"""Scheduled housekeeping."""
+
+from celery import shared_task
+
+from guard.intake import deciding, idempotency
+
+
+@shared_task(name="guard.expire")
+def expire() -> None:
+    deciding.expire_overdue()
+    idempotency.forget_old()

@@ -1,0 +1,1 @@
+"""Tenants, their members and keys, and what each may do."""

@@ -1,0 +1,106 @@
+"""Who is calling, and what they may do."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TypeVar
+from uuid import UUID
+
+from django.db.models import Model, QuerySet
+
+from guard.audit.journal import Actor, ActorKind
+from guard.errors import Forbidden
+from guard.screening.vocabulary import SourceClass
+from guard.workspaces.models import ApiKey, Grant, Member, Role, Workspace
+
+M = TypeVar("M", bound=Model)
+
+
+class Permission(StrEnum):
+    VIEW = "view"
+    READ = "read"
+    WRITE = "write"
+    SCREEN = "screen"
+    REVIEW = "review"
+    AUDIT = "audit"
+    ADMINISTER = "administer"
+
+
+# SCREEN is in no role: it answers "would this pass?", so it takes a system ceiling or a grant.
+ROLE_PERMISSIONS = {
+    Role.AGENT: {Permission.READ, Permission.WRITE},
+    Role.REVIEWER: {Permission.VIEW, Permission.READ, Permission.REVIEW},
+    Role.AUDITOR: {Permission.VIEW, Permission.AUDIT},
+    Role.ADMIN: set(Permission) - {Permission.SCREEN},
+}
+
+
+@dataclass(frozen=True)
+class Caller:
+    """A key, a member or the operator, inside one workspace."""
+
+    actor: Actor
+    name: str
+    role: Role
+    ceiling: SourceClass = SourceClass.SYSTEM
+    subjects: frozenset[str] = frozenset()
+    may_screen: bool = False
+
+    @classmethod
+    def of_key(cls, key: ApiKey) -> Caller:
+        ceiling = SourceClass(key.max_source)
+        return cls(
+            Actor(key.workspace_id, ActorKind.KEY, key.id),
+            key.name,
+            Role(key.role),
+            ceiling,
+            frozenset(key.subjects),
+            may_screen=ceiling is SourceClass.SYSTEM or Grant.SCREEN in key.grants,
+        )
+
+    @classmethod
+    def of_member(cls, member: Member) -> Caller:
+        actor = Actor(member.workspace_id, ActorKind.MEMBER, member.user_id)
+        return cls(actor, member.user.username, Role(member.role), may_screen=member.role != Role.AUDITOR)
+
+    @classmethod
+    def operator(cls, workspace: Workspace) -> Caller:
+        """Whoever can run commands on the server."""
+        return cls(Actor(workspace.id, ActorKind.OPERATOR), "operator", Role.ADMIN, may_screen=True)
+
+    @property
+    def workspace_id(self) -> UUID:
+        return self.actor.workspace_id
+
+    @property
+    def key_id(self) -> UUID | None:
+        return self.actor.id if self.actor.kind is ActorKind.KEY else None
+
+    def may(self, permission: Permission) -> bool:
+        if permission is Permission.SCREEN:
+            return self.may_screen
+        return permission in ROLE_PERMISSIONS[self.role]
+
+    def require(self, permission: Permission) -> None:
+        if self.may(permission):
+            return
+        if permission is Permission.SCREEN:
+            raise Forbidden("role", "Screening needs a key with a system ceiling, or the screen grant.")
+        raise Forbidden("role", f"The {self.role} role has no {permission} permission.")
+
+    def require_source(self, source_class: SourceClass) -> None:
+        if source_class.rank > self.ceiling.rank:
+            raise Forbidden(
+                "source_above_ceiling",
+                f"source_class {source_class} is above this key's ceiling, {self.ceiling}.",
+            )
+
+    def require_subject(self, subject: str) -> None:
+        if self.subjects and subject not in self.subjects:
+            raise Forbidden("subject_out_of_scope", "This key's scope does not include that subject.")
+
+    def scope(self, rows: QuerySet[M]) -> QuerySet[M]:
+        """Narrow rows that have a workspace and a subject to those this caller may know of."""
+        rows = rows.filter(workspace_id=self.workspace_id)
+        return rows.filter(subject__in=self.subjects) if self.subjects else rows

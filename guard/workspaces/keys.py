@@ -1,0 +1,102 @@
+"""Create, find and revoke API keys."""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.utils import timezone
+
+from guard.audit.actions import Action
+from guard.audit.journal import audited
+from guard.errors import Invalid, NotFound
+from guard.screening.vocabulary import SourceClass
+from guard.workspaces.access import Caller
+from guard.workspaces.models import DEFAULT_RATE_PER_MINUTE, ApiKey, Grant, Role
+
+MAX_NAME_LENGTH = 100
+MAX_RATE_PER_MINUTE = 10_000_000
+# Recording every use would turn each read into a write.
+LAST_USED_PRECISION = timedelta(minutes=1)
+
+
+@dataclass(frozen=True)
+class KeyRequest:
+    name: str
+    max_source: SourceClass
+    role: Role = Role.AGENT
+    subjects: Sequence[str] = ()
+    grants: Sequence[Grant] = ()
+    expires_at: datetime | None = None
+    rate_per_minute: int = DEFAULT_RATE_PER_MINUTE
+
+
+def create(caller: Caller, request: KeyRequest) -> tuple[ApiKey, str]:
+    """Return the key and its secret, which is never available again."""
+    _check(request)
+    secret = f"mg_{secrets.token_hex(24)}"
+    with audited(caller.actor) as journal:
+        key = ApiKey.objects.create(
+            workspace_id=caller.workspace_id,
+            name=request.name,
+            prefix=secret[:11],
+            digest=_digest(secret),
+            role=request.role,
+            max_source=request.max_source,
+            subjects=list(request.subjects),
+            grants=list(request.grants),
+            expires_at=request.expires_at,
+            rate_per_minute=request.rate_per_minute,
+        )
+        journal.add(
+            Action.KEY_CREATED,
+            key.id,
+            role=key.role,
+            max_source=key.max_source,
+            grants=key.grants,
+            subjects_in_scope=len(key.subjects),
+        )
+    return key, secret
+
+
+def revoke(caller: Caller, key_id: UUID) -> ApiKey:
+    with audited(caller.actor) as journal:
+        key = (
+            ApiKey.objects.select_for_update(no_key=True)
+            .filter(workspace_id=caller.workspace_id, id=key_id)
+            .first()
+        )
+        if key is None:
+            raise NotFound("key")
+        if key.revoked_at is None:
+            key.revoked_at = timezone.now()
+            key.save(update_fields=["revoked_at"])
+            journal.add(Action.KEY_REVOKED, key.id)
+    return key
+
+
+def find(secret: str) -> ApiKey | None:
+    return ApiKey.objects.filter(digest=_digest(secret)).first()
+
+
+def note_use(key: ApiKey, now: datetime) -> None:
+    if key.last_used_at is None or now - key.last_used_at > LAST_USED_PRECISION:
+        ApiKey.objects.filter(id=key.id).update(last_used_at=now)
+
+
+def _check(request: KeyRequest) -> None:
+    if not request.name.strip() or len(request.name) > MAX_NAME_LENGTH or not request.name.isprintable():
+        raise Invalid("key_name", f"A key's name has 1 to {MAX_NAME_LENGTH} printable characters.")
+    if not all(request.subjects):
+        raise Invalid("key_subject", "A subject in a key's scope cannot be empty.")
+    if request.expires_at and request.expires_at <= timezone.now():
+        raise Invalid("key_expiry", "The expiry is in the past.")
+    if not 1 <= request.rate_per_minute <= MAX_RATE_PER_MINUTE:
+        raise Invalid("key_rate", f"The rate is 1 to {MAX_RATE_PER_MINUTE:,} requests a minute.")
+
+
+def _digest(secret: str) -> str:
+    # The secret has 192 random bits, so a slow password hash would add cost and no safety.
+    return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,0 +1,95 @@
+"""Add, change and remove the people of a workspace."""
+
+import secrets
+from collections.abc import Iterable
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+
+from guard.audit.actions import Action
+from guard.audit.journal import Actor, ActorKind, audited, record
+from guard.errors import Conflict, Invalid, NotFound
+from guard.workspaces.access import Caller
+from guard.workspaces.models import ApiKey, Member, Role, User, Workspace
+
+
+def add(caller: Caller, username: str, role: Role) -> tuple[Member, str | None]:
+    """Return the member, with a generated password if the person had no account yet."""
+    username = User.normalize_username(username)
+    with audited(caller.actor) as journal:
+        user, password = User.objects.filter(username=username).first(), None
+        if user is None:
+            user, password = _create_user(username)
+        member, created = Member.objects.get_or_create(
+            workspace_id=caller.workspace_id, user=user, defaults={"role": role}
+        )
+        if not created:
+            raise Conflict("member_exists", f"{username} is already a member.")
+        journal.add(Action.MEMBER_ADDED, user.id, role=role)
+    return member, password
+
+
+def set_role(caller: Caller, username: str, role: Role) -> None:
+    with audited(caller.actor) as journal:
+        member = _lock(caller, username, stays_admin=role == Role.ADMIN)
+        journal.add(Action.MEMBER_ROLE_CHANGED, member.user_id, role=role, previous_role=member.role)
+        member.role = role
+        member.save(update_fields=["role"])
+
+
+def remove(caller: Caller, username: str) -> None:
+    with audited(caller.actor) as journal:
+        member = _lock(caller, username, stays_admin=False)
+        journal.add(Action.MEMBER_REMOVED, member.user_id)
+        member.delete()
+
+
+def reset_password(username: str) -> str:
+    """For the operator only: an account spans workspaces, so no one workspace's admin may take it over."""
+    user = User.objects.filter(username=username).first()
+    if user is None:
+        raise NotFound(f"user: {username}")
+    password = _set_generated_password(user)
+    record_everywhere(user, Action.MEMBER_PASSWORD_CHANGED, by=ActorKind.OPERATOR)
+    return password
+
+
+def record_everywhere(user: User, action: Action, by: ActorKind = ActorKind.MEMBER) -> None:
+    """Put an event about an account into the chain of each workspace that it can enter."""
+    for workspace_id in user.memberships.values_list("workspace_id", flat=True):
+        record(Actor(workspace_id, by, user.id if by is ActorKind.MEMBER else None), action, user.id)
+
+
+def names(workspace_id: UUID, ids: Iterable[UUID | None]) -> dict[UUID | None, str]:
+    """Display names for the keys and people among `ids`, former members included."""
+    wanted = {id_ for id_ in ids if id_}
+    keys = ApiKey.objects.filter(workspace_id=workspace_id, id__in=wanted).values_list("id", "name")
+    return dict([*keys, *User.objects.filter(id__in=wanted).values_list("id", "username")])
+
+
+def _create_user(username: str) -> tuple[User, str]:
+    user = User(username=username)
+    try:
+        user.clean_fields(exclude=["password"])
+    except ValidationError as error:
+        raise Invalid("username", " ".join(error.messages)) from None
+    return user, _set_generated_password(user)
+
+
+def _set_generated_password(user: User) -> str:
+    password = "-".join(secrets.token_hex(3) for _ in range(4))
+    user.set_password(password)
+    user.save()
+    return password
+
+
+def _lock(caller: Caller, username: str, *, stays_admin: bool) -> Member:
+    # Two admins who demote each other at once would otherwise both succeed.
+    Workspace.objects.select_for_update(no_key=True).get(id=caller.workspace_id)
+    members = Member.objects.filter(workspace_id=caller.workspace_id)
+    member = members.filter(user__username=username).first()
+    if member is None:
+        raise NotFound(f"member: {username}")
+    if member.role == Role.ADMIN and not stays_admin and members.filter(role=Role.ADMIN).count() == 1:
+        raise Conflict("last_admin", "A workspace keeps at least one admin. Add another one first.")
+    return member

@@ -1,0 +1,89 @@
+import uuid
+from datetime import datetime
+
+from django.contrib.auth.models import AbstractUser
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+
+from guard.screening.vocabulary import SourceClass
+
+DEFAULT_RATE_PER_MINUTE = 6000
+
+
+class Role(models.TextChoices):
+    AGENT = "agent"
+    REVIEWER = "reviewer"
+    AUDITOR = "auditor"
+    ADMIN = "admin"
+
+
+MEMBER_ROLES = [Role.ADMIN, Role.REVIEWER, Role.AUDITOR]
+
+
+class Grant(models.TextChoices):
+    """A right that a key can hold beside its role."""
+
+    SCREEN = "screen", "Call screen/"
+
+
+class User(AbstractUser):
+    """A person who signs in. What they may do comes from their memberships alone."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+
+
+class Workspace(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    name = models.TextField(unique=True)
+    is_demo = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class Member(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="members")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint("workspace", "user", name="member_unique"),
+            models.CheckConstraint(
+                condition=models.Q(role__in=[role.value for role in MEMBER_ROLES]), name="member_role_known"
+            ),
+        ]
+
+
+class ApiKey(models.Model):
+    """A credential. Only a digest of its secret is stored, and it is revoked, never deleted."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="keys")
+    name = models.TextField()
+    prefix = models.TextField()
+    digest = models.TextField(unique=True)
+    role = models.TextField()
+    max_source = models.TextField()
+    # Empty means every subject.
+    subjects = ArrayField(models.TextField(), default=list)
+    grants = ArrayField(models.TextField(), default=list)
+    rate_per_minute = models.PositiveIntegerField(default=DEFAULT_RATE_PER_MINUTE)
+    created_at = models.DateTimeField(auto_now_add=True)
+    expires_at = models.DateTimeField(null=True)
+    revoked_at = models.DateTimeField(null=True)
+    last_used_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=models.Q(role__in=Role.values), name="key_role_known"),
+            models.CheckConstraint(
+                condition=models.Q(max_source__in=[source.value for source in SourceClass]),
+                name="key_max_source_known",
+            ),
+        ]
+
+    def state(self, now: datetime) -> str:
+        if self.revoked_at:
+            return "revoked"
+        return "expired" if self.expires_at and self.expires_at <= now else "active"

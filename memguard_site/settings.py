@@ -1,0 +1,171 @@
+"""Django settings. Everything that varies comes from the home folder or the environment."""
+
+import hashlib
+import os
+from pathlib import Path
+from typing import Any
+
+import dj_database_url
+import django_stubs_ext
+
+from memguard_site.home import Home
+
+django_stubs_ext.monkeypatch()
+
+HOME = Home.from_environment()
+PACKAGE_DIR = Path(__file__).resolve().parent
+
+DEBUG = False
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+
+# Separate keys, so that one can be rotated without voiding what the others protect.
+SECRET_KEY = HOME.secret("secret_key")
+MEMGUARD_ENCRYPTION_KEY = HOME.secret("encryption_key")
+MEMGUARD_FINGERPRINT_KEY = HOME.secret("fingerprint_key")
+MEMGUARD_AUDIT_KEY = HOME.secret("audit_key")
+MEMGUARD_ENCODER_DIR = HOME.encoder_dir
+MEMGUARD_REDIS_URL = HOME.redis_url
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "guard",
+    "guard.audit",
+    "guard.console",
+    "guard.conversations",
+    "guard.intake",
+    "guard.memories",
+    "guard.outbox",
+    "guard.policy",
+    "guard.review",
+    "guard.workspaces",
+    "memguard_site",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "memguard_site.middleware.browser_headers",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+
+ROOT_URLCONF = "memguard_site.urls"
+WSGI_APPLICATION = "memguard_site.wsgi.application"
+
+# A wheel carries the checkout's templates/ inside this package.
+_wheel_templates = PACKAGE_DIR / "wheel_templates"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_wheel_templates if _wheel_templates.is_dir() else PACKAGE_DIR.parent / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    },
+]
+
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+_database: dict[str, Any] = dict(dj_database_url.parse(HOME.database_url, conn_health_checks=True))
+_database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+if os.environ.get("MEMGUARD_PROCESS") == "web":
+    # The web server has far more threads than Postgres should have connections.
+    _database["OPTIONS"]["pool"] = {"min_size": 2, "max_size": 16, "timeout": 10}
+else:
+    _database["CONN_MAX_AGE"] = None
+DATABASES = {"default": _database}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_USER_MODEL = "workspaces.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 12}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "console:sign-in"
+LOGIN_REDIRECT_URL = "console:home"
+
+# Browsers share cookies between ports, so two homes on one host need different names.
+_cookie_suffix = hashlib.sha256(b"cookie:" + SECRET_KEY.encode()).hexdigest()[:8]
+SESSION_COOKIE_NAME = f"memguard_session_{_cookie_suffix}"
+CSRF_COOKIE_NAME = f"memguard_csrf_{_cookie_suffix}"
+CSRF_COOKIE_HTTPONLY = True
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+
+DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_PERMISSION_CLASSES": [],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "guard.api.schema.Schema",
+    "URL_FORMAT_OVERRIDE": None,
+}
+
+SPECTACULAR_SETTINGS = {
+    "TITLE": "MemGuard API",
+    "DESCRIPTION": "Send `Authorization: Bearer mg_…`. Errors are RFC 9457 problem documents.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1/",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    # Swagger UI would otherwise send the schema's address to an outside validator.
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+    "POSTPROCESSING_HOOKS": [],
+    "APPEND_COMPONENTS": {"securitySchemes": {"apiKey": {"type": "http", "scheme": "bearer"}}},
+}
+
+# Kombu spells a Unix socket differently from redis-py.
+CELERY_BROKER_URL = MEMGUARD_REDIS_URL.replace("unix://", "redis+socket://", 1)
+if MEMGUARD_REDIS_URL.startswith("unix://"):
+    CELERY_BROKER_URL = CELERY_BROKER_URL.replace("?db=", "?virtual_host=")
+CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 10}
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_IMPORTS = ["guard.tasks.outbox", "guard.tasks.upkeep"]
+# Without this, Celery reconnects to Postgres for every task.
+CELERY_DB_REUSE_MAX = 10_000
+CELERY_TASK_DEFAULT_QUEUE = "writes"
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_TIME_LIMIT = 120
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_BEAT_SCHEDULE = {
+    "sweep": {"task": "guard.sweep", "schedule": 2.0, "options": {"expires": 30}},
+    "expire": {"task": "guard.expire", "schedule": 300.0, "options": {"expires": 300}},
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    # Refusals are in the audit chain; logging them too would only copy request paths into files.
+    "loggers": {"django": {"handlers": [], "level": "WARNING"}, "django.request": {"level": "ERROR"}},
+}

@@ -1,0 +1,10 @@
+"""The web server's entry point."""
+
+import os
+
+from django.core.wsgi import get_wsgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memguard_site.settings")
+os.environ["MEMGUARD_PROCESS"] = "web"
+
+application = get_wsgi_application()

@@ -1,0 +1,70 @@
+"""One real MemGuard for the whole run: Postgres, Redis, the web server, a worker and the scheduler.
+
+The test process loads Django on the same home. Tests keep apart by each having its own workspace.
+"""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import django
+import pytest
+
+CACHE = Path.home() / ".cache" / "memguard-tests"
+RUN_FOLDER = Path(tempfile.mkdtemp(prefix="memguard-tests-"))
+
+# The suite kills services and flushes Redis, so it must never inherit real ones.
+for name in ("DATABASE_URL", "REDIS_URL"):
+    os.environ.pop(name, None)
+os.environ["MEMGUARD_HOME"] = str(RUN_FOLDER / "home")
+os.environ.setdefault("MEMGUARD_PROGRAMS_DIR", str(CACHE / "programs"))
+os.environ.setdefault("MEMGUARD_ENCODER_DIR", str(CACHE / "encoder"))
+os.environ["DJANGO_SETTINGS_MODULE"] = "memguard_site.settings"
+# Playwright's synchronous API runs an event loop, which Django takes for async code.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+django.setup()
+
+
+def pytest_unconfigure():
+    shutil.rmtree(RUN_FOLDER, ignore_errors=True)
+
+
+@pytest.fixture(scope="session")
+def encoder_dir():
+    from classifier import encoder
+
+    directory = Path(os.environ["MEMGUARD_ENCODER_DIR"])
+    encoder.prepare(directory)
+    return directory
+
+
+@pytest.fixture(scope="session")
+def server():
+    from django.conf import settings
+    from django.db import connection
+
+    from tests.runtime.harness import Launcher, free_port
+    from tests.tenant import Server
+
+    launcher, port = Launcher(RUN_FOLDER), free_port()
+    try:
+        command = launcher.memguard(settings.HOME, "up", f"--port={port}", "--demo").wait_for("Logs are in")
+        yield Server(settings.HOME, port, command.out)
+    finally:
+        connection.close()
+        launcher.close()
+
+
+@pytest.fixture
+def tenant(server):
+    from tests.tenant import Tenant
+
+    return Tenant(server)
+
+
+@pytest.fixture
+def other_tenant(server):
+    from tests.tenant import Tenant
+
+    return Tenant(server)
