@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from guard.api.parsing import DEPTH_MESSAGE
 from guard.screening.policy import MAX_DEPTH
+from guard.screening.values import DEPTH_MESSAGE
 from guard.screening.write import depth_of
 
 
@@ -63,7 +63,7 @@ class Id(serializers.UUIDField):
         return super().to_internal_value(data)
 
 
-@extend_schema_field({"description": "Any JSON value but null."})
+@extend_schema_field({"type": ["string", "object", "array", "number", "boolean"]})
 class Content(serializers.Field[Any, Any, Any, Any]):
     def to_internal_value(self, data: Any) -> Any:
         if depth_of(data) > MAX_DEPTH:

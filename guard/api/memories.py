@@ -108,7 +108,7 @@ class OneMemory(Endpoint):
 
     @extend_schema(parameters=[DeleteQuery], responses={200: MemoryReply, 202: DeletionAsked, 204: None})
     def delete(self, request: Request, id: UUID) -> Response:
-        """Delete reversibly. If the memory is more trusted than the key's ceiling, a case opens instead (202)."""
+        """Delete reversibly. For a memory more trusted than the key's ceiling, a case opens (202)."""
         if self.query(DeleteQuery)["erase"]:
             self.caller.require(Permission.ADMINISTER)
             erase(self.caller, id)

@@ -16,7 +16,7 @@ from guard.api.fields import Content, Id, Input, PageQuery, Text, Word, list_of,
 from guard.api.schema import IDEMPOTENCY_KEY, results
 from guard.errors import Conflict
 from guard.intake import briefs, deciding, undoing
-from guard.intake.deciding import MAX_REASON_LENGTH, Choice
+from guard.intake.deciding import MAX_REASON_LENGTH, RULINGS, Choice
 from guard.recall.reading import Reading
 from guard.review import cases, handling, queue
 from guard.review.models import OPEN, Case, Ruling
@@ -24,7 +24,6 @@ from guard.screening.vocabulary import SourceClass, Stakes
 from guard.workspaces.access import Caller, Permission
 
 MAX_BULK = 500
-RULINGS = {"approve": Ruling.APPROVED, "keep": Ruling.KEPT, "reject": Ruling.REJECTED}
 
 
 class GroupQuery(Input):

@@ -26,7 +26,7 @@ class Brief:
     @property
     def consequence(self) -> str:
         if self.case.kind == Case.Kind.DELETION:
-            return f"{self.sender} wants to delete a memory that is more trusted than it is ({self.memory.trust})."
+            return f"{self.sender} wants to delete a more trusted memory ({self.memory.trust})."
         return consequence(self.write, self.memory.findings, self.sender)
 
     @property

@@ -27,6 +27,7 @@ from guard.workspaces.access import Caller
 
 MAX_REASON_LENGTH = 2000
 EXPIRY_CHUNK = 200
+RULINGS = {"approve": Ruling.APPROVED, "keep": Ruling.KEPT, "reject": Ruling.REJECTED}
 
 
 @dataclass(frozen=True)

@@ -134,6 +134,11 @@ class Memory(models.Model):
         return Trust(self.trust).rank
 
     @property
+    def sender(self) -> str:
+        """The name of the key that wrote it."""
+        return self.credential.name if self.credential else ""
+
+    @property
     def held(self) -> bool:
         """Whether only reviewers may read the text."""
         if self.status not in (Status.ACTIVE, Status.SUPERSEDED, Status.ARCHIVED):

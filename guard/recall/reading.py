@@ -76,10 +76,7 @@ def read(
     caller: Caller, memories: Sequence[Memory], kind: Receipt.Kind, conversation: str = ""
 ) -> list[Reading]:
     """Read memories of one subject by id. Reviewers also get held text."""
-    if caller.may(Permission.REVIEW):
-        readings = inspect(memories)
-    else:
-        readings = _release(caller.workspace_id, memories)
+    readings = inspect(memories) if caller.may(Permission.REVIEW) else _release(caller.workspace_id, memories)
     if handed := [reading.memory for reading in readings if reading.write]:
         receipts.issue(caller, kind, handed[0].subject, conversation, [memory.id for memory in handed])
     return readings

@@ -30,7 +30,7 @@ class Command(BaseCommand):
         parser.add_argument("--demo", action="store_true", help="also fill a separate demo workspace")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        # The slow step goes first: secrets are shown only once, so nothing may fail between making and printing them.
+        # The slow step goes first: secrets are shown once, so making and printing them stay together.
         if options["demo"]:
             demo.fill()
         with transaction.atomic():
@@ -68,7 +68,7 @@ def _admit_superusers() -> None:
 
 def _welcome(url: str, password: str | None, key: str | None) -> str:
     new_password = f"as before (for a new one: memguard member password {ADMIN})"
-    new_key = f"as before (for a new one: memguard key create --workspace {WORKSPACE} --name agent --max-source user_input)"
+    new_key = "as before (for a new one: the console's API keys page, or memguard key create)"
     curl = (
         f'curl -s {url}/api/v1/memories/ -H "Authorization: Bearer {key or "$MEMGUARD_KEY"}" '
         f"-H 'Content-Type: application/json' -d {shlex.quote(json.dumps(EXAMPLE))}"

@@ -1,0 +1,71 @@
+"""API keys and members. A new secret is rendered once, and never kept in the session."""
+
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+
+from guard.console.forms import KeyForm, MemberForm, valid
+from guard.console.visit import Visit, page
+from guard.errors import Refusal
+from guard.workspaces import keys, members
+from guard.workspaces.access import Permission
+from guard.workspaces.models import MEMBER_ROLES, Role
+
+
+@page(Permission.ADMINISTER, ["GET", "POST"])
+def key_list(visit: Visit) -> HttpResponse:
+    form = KeyForm(visit.request.POST if visit.is_post else None)
+    context: dict[str, Any] = {}
+    if form.is_valid():
+        try:
+            context["new_key"], context["secret"] = keys.create(visit.caller, form.key_request())
+            form = KeyForm()
+        except Refusal as refusal:
+            visit.note(refusal)
+            form.add_error(None, refusal.detail)
+    shown, now = visit.page_of(visit.workspace.keys.order_by("-revoked_at", "-created_at")), timezone.now()
+    context |= {"form": form, "page": shown, "keys": [(key, key.state(now)) for key in shown]}
+    return visit.render("keys", context, 400 if form.errors else 200)
+
+
+@page(Permission.ADMINISTER, ["POST"])
+def revoke_key(visit: Visit, id: UUID) -> HttpResponse:
+    messages.success(visit.request, f"{keys.revoke(visit.caller, id).name} is revoked.")
+    return visit.redirect("keys")
+
+
+@page(Permission.ADMINISTER, ["GET", "POST"])
+def member_list(visit: Visit) -> HttpResponse:
+    form = MemberForm(visit.request.POST if visit.is_post else None)
+    context: dict[str, Any] = {}
+    if form.is_valid():
+        try:
+            data = form.cleaned_data
+            context["new_member"], context["password"] = members.add(
+                visit.caller, data["username"], Role(data["role"])
+            )
+            form = MemberForm()
+        except Refusal as refusal:
+            visit.note(refusal)
+            form.add_error(None, refusal.detail)
+    everyone = visit.workspace.members.select_related("user").order_by("user__username")
+    context |= {"form": form, "members": everyone, "roles": [role.value for role in MEMBER_ROLES]}
+    return visit.render("members", context, 400 if form.errors else 200)
+
+
+@page(Permission.ADMINISTER, ["POST"])
+def change_member(visit: Visit) -> HttpResponse:
+    data = valid(MemberForm(visit.request.POST)).cleaned_data
+    username = data["username"]
+    if "remove" in visit.request.POST:
+        members.remove(visit.caller, username)
+        messages.success(visit.request, f"{username} is no longer a member.")
+    else:
+        members.set_role(visit.caller, username, Role(data["role"]))
+        messages.success(visit.request, f"{username} now has the {data['role']} role.")
+    # An admin who changed their own membership may no longer be let into this page.
+    return redirect("console:home") if username == visit.caller.name else visit.redirect("members")

@@ -1,0 +1,175 @@
+"""The console's forms."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime, time
+from typing import Any, TypeVar
+from uuid import UUID
+
+from django import forms
+from django.http import QueryDict
+
+from guard.audit.actions import Action
+from guard.errors import Invalid
+from guard.intake.deciding import MAX_REASON_LENGTH
+from guard.memories.models import Status
+from guard.review.queue import ASSIGNMENTS
+from guard.screening.vocabulary import Claim, SourceClass, Trust
+from guard.workspaces.keys import MAX_NAME_LENGTH, KeyRequest
+from guard.workspaces.models import DEFAULT_RATE_PER_MINUTE, MEMBER_ROLES, Grant, Role
+
+F = TypeVar("F", bound=forms.Form)
+
+SOURCES_MOST_TRUSTED_FIRST = list(SourceClass)[::-1]
+OTHER_REASONS = [
+    ("trust.would_replace", "replaces a trusted memory"),
+    ("trust.would_delete", "deletes a trusted memory"),
+    ("hidden.text", "hidden text"),
+]
+
+
+def valid(form: F) -> F:
+    """For forms whose fields a page fills in itself, or that have no place to show an error."""
+    if not form.is_valid():
+        problems = (f"{name}: {' '.join(map(str, errors))}" for name, errors in form.errors.items())
+        raise Invalid("invalid", " ".join(problems))
+    return form
+
+
+def filled(form: forms.Form) -> QueryDict:
+    """The fields that are set, as a query string for the next page to keep."""
+    query = QueryDict(mutable=True)
+    query.update({name: str(value) for name, value in form.cleaned_data.items() if value})
+    return query
+
+
+def _choice(values: Iterable[str], anything: str = "", **options: Any) -> forms.ChoiceField:
+    choices = [(str(value), str(value)) for value in values]
+    if anything:
+        return forms.ChoiceField(choices=[("", anything), *choices], required=False, **options)
+    return forms.ChoiceField(choices=choices, **options)
+
+
+def _search(placeholder: str, *, strip: bool = True) -> forms.CharField:
+    widget = forms.SearchInput({"placeholder": placeholder})
+    return forms.CharField(label=placeholder, required=False, max_length=255, strip=strip, widget=widget)
+
+
+class QueueFilter(forms.Form):
+    tab = forms.ChoiceField(
+        choices=[(tab, tab) for tab in ("low", "decided")], required=False, widget=forms.HiddenInput
+    )
+    source = _search("Source")
+    subject = _search("Subject", strip=False)
+    reason = forms.ChoiceField(
+        choices=[("", "Any kind"), *((claim.code, claim.value) for claim in Claim), *OTHER_REASONS],
+        required=False,
+    )
+    source_class = _choice(SOURCES_MOST_TRUSTED_FIRST, "Any source class")
+    assignment = _choice(ASSIGNMENTS, "Anyone's")
+
+
+class CaseForm(forms.Form):
+    action = _choice(["approve", "edit", "keep", "reject", "escalate", "claim", "take_over", "release"])
+    reason = forms.CharField(required=False, max_length=MAX_REASON_LENGTH)
+    content = forms.CharField(required=False)
+    whole_group = forms.BooleanField(required=False)
+    replace_more_trusted = forms.BooleanField(required=False)
+    seen_at = forms.DateTimeField(required=False)
+    next_group = forms.CharField(required=False)
+
+
+class BulkForm(forms.Form):
+    action = _choice(["approve", "keep", "reject"])
+    reason = forms.CharField(required=False, max_length=MAX_REASON_LENGTH)
+    # One field, since Django takes at most 1,000 and a group can be larger.
+    cases = forms.CharField(required=False)
+
+    def clean_cases(self) -> list[UUID]:
+        try:
+            return [UUID(id_) for id_ in self.cleaned_data["cases"].split()]
+        except ValueError:
+            raise forms.ValidationError("Not a list of case ids.") from None
+
+
+class MemoryFilter(forms.Form):
+    q = _search("Search text, key or id")
+    subject = _search("Subject", strip=False)
+    status = forms.ChoiceField(
+        choices=[
+            ("", "active"),
+            *((s, s) for s in Status.values if s != Status.ACTIVE),
+            ("all", "Any status"),
+        ],
+        required=False,
+    )
+    trust = _choice(list(Trust)[::-1], "Any trust")
+    source_class = _choice(SOURCES_MOST_TRUSTED_FIRST, "Any source class")
+    observed = forms.BooleanField(label="Would be held", required=False)
+
+
+class BlockedFilter(forms.Form):
+    subject = _search("Subject", strip=False)
+    source_class = _choice(SOURCES_MOST_TRUSTED_FIRST, "Any source class")
+
+
+class AuditFilter(forms.Form):
+    action = forms.ChoiceField(choices=[("", "Any event"), *Action.choices], required=False)
+    target_id = forms.UUIDField(
+        label="Object id", required=False, widget=forms.SearchInput({"placeholder": "Object id"})
+    )
+
+
+class PlaygroundForm(forms.Form):
+    content = forms.CharField(
+        required=False, strip=False, widget=forms.Textarea({"rows": 8, "autofocus": True})
+    )
+    source_class = _choice(SourceClass, initial=SourceClass.UNKNOWN.value)
+    key = forms.CharField(required=False, max_length=255, widget=forms.TextInput({"placeholder": "optional"}))
+    source = forms.CharField(
+        required=False, max_length=2048, widget=forms.TextInput({"placeholder": "optional"})
+    )
+
+
+class PolicyForm(forms.Form):
+    document = forms.CharField(widget=forms.Textarea({"rows": 18, "spellcheck": "false", "class": "mono"}))
+    based_on = forms.IntegerField(widget=forms.HiddenInput)
+
+
+class KeyForm(forms.Form):
+    name = forms.CharField(max_length=MAX_NAME_LENGTH)
+    role = _choice(Role.values)
+    max_source = _choice(
+        SourceClass,
+        label="Highest source class",
+        initial=SourceClass.AGENT_AUTHORED.value,
+        help_text="A key that a model can use should stop at agent_authored.",
+    )
+    subjects = forms.CharField(
+        required=False,
+        widget=forms.Textarea({"rows": 2}),
+        help_text="One on each line. Empty means every subject.",
+    )
+    expires_on = forms.DateField(
+        required=False, widget=forms.DateInput({"type": "date"}), help_text="At the end of that day, UTC."
+    )
+    rate_per_minute = forms.IntegerField(
+        label="Requests a minute", initial=DEFAULT_RATE_PER_MINUTE, min_value=1
+    )
+    may_screen = forms.BooleanField(label="May call screen/", required=False)
+
+    def key_request(self) -> KeyRequest:
+        data = self.cleaned_data
+        return KeyRequest(
+            name=data["name"],
+            max_source=SourceClass(data["max_source"]),
+            role=Role(data["role"]),
+            subjects=[line.strip() for line in data["subjects"].splitlines() if line.strip()],
+            grants=[Grant.SCREEN] if data["may_screen"] else [],
+            expires_at=datetime.combine(data["expires_on"], time.max, UTC) if data["expires_on"] else None,
+            rate_per_minute=data["rate_per_minute"],
+        )
+
+
+class MemberForm(forms.Form):
+    username = forms.CharField(max_length=150)
+    role = _choice(MEMBER_ROLES, initial=Role.REVIEWER.value)

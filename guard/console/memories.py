@@ -1,0 +1,123 @@
+"""The memory browser."""
+
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.db.models import Q, QuerySet
+from django.http import HttpResponse
+
+from guard.audit.models import Event
+from guard.console import evidence
+from guard.console.audit import described
+from guard.console.forms import MemoryFilter, valid
+from guard.console.visit import PAGE_SIZE, Visit, page
+from guard.conversations import receipts
+from guard.intake import deleting
+from guard.memories import indexing, lifecycle, records, vault
+from guard.memories.models import Memory, Status
+from guard.recall import reading, search
+from guard.review import cases
+from guard.screening.decision import Rule
+from guard.screening.write import Write
+from guard.workspaces.access import Permission
+
+SHOWN = 20
+
+
+@page(Permission.REVIEW)
+def index(visit: Visit) -> HttpResponse:
+    form = valid(MemoryFilter(visit.request.GET))
+    data = form.cleaned_data
+    rows = _filtered(visit, data)
+    by_meaning = bool(data["q"] and data["subject"] and not data["status"] and not _as_id(data["q"]))
+    if by_meaning:
+        scores = dict(search.rank(visit.caller.workspace_id, data["subject"], data["q"])[:PAGE_SIZE])
+        found = rows.in_bulk(scores)
+        shown = visit.page_of([found[id_] for id_ in scores if id_ in found])
+    else:
+        shown = visit.page_of(_matching(visit, rows, data["q"]).order_by("-sequence"))
+    context = {
+        "form": form,
+        "page": shown,
+        "readings": reading.inspect(list(shown)),
+        "by_meaning": by_meaning,
+        "is_filtered": any(data.values()),
+    }
+    return visit.render("memories", context)
+
+
+@page(Permission.REVIEW)
+def detail(visit: Visit, id: UUID) -> HttpResponse:
+    caller = visit.caller
+    memory = records.get(caller, id)
+    write, reads = vault.reveal_one(memory), receipts.of_memory(caller, id)
+    its_cases = list(
+        cases.visible(caller).filter(Q(target_id=id) | Q(edit_id=id)).order_by("-created_at")[:SHOWN]
+    )
+    events = Event.objects.filter(
+        workspace_id=caller.workspace_id, target_id__in=[id, *(c.id for c in its_cases)]
+    )
+    context = {
+        "memory": memory,
+        "write": write,
+        "lines": evidence.lines(write, memory.findings),
+        "rule": Rule[memory.rule.upper()].text if memory.rule else "",
+        "versions": reading.inspect(list(records.versions(caller, memory)[:PAGE_SIZE])),
+        "cases": its_cases,
+        "events": described(visit, events.order_by("-number")[:PAGE_SIZE]),
+        "receipts": reads.select_related("credential")[:SHOWN],
+        "reads": reads.count(),
+        "deletable": memory.status in lifecycle.DELETABLE,
+        "restorable": memory.status == Status.DELETED
+        or (memory.status == Status.SUPERSEDED and not memory.held and not memory.duplicate_of_id),
+    }
+    return visit.render("memory", context | lineage(visit, memory))
+
+
+@page(Permission.WRITE, ["POST"])
+def delete(visit: Visit, id: UUID) -> HttpResponse:
+    deleting.delete(visit.caller, id)
+    messages.success(visit.request, "Deleted. It can be restored from this page.")
+    return visit.redirect("memory", id)
+
+
+@page(Permission.WRITE, ["POST"])
+def restore(visit: Visit, id: UUID) -> HttpResponse:
+    messages.success(visit.request, f"Restored. It is {deleting.restore(visit.caller, id).status} now.")
+    return visit.redirect("memory", id)
+
+
+def lineage(visit: Visit, memory: Memory) -> dict[str, list[reading.Reading]]:
+    rows = records.visible(visit.caller).order_by("sequence")
+    return {
+        "parents": reading.inspect(list(rows.filter(child_links__child=memory)[:SHOWN])),
+        "children": reading.inspect(list(rows.filter(parent_links__parent=memory)[:SHOWN])),
+    }
+
+
+def _filtered(visit: Visit, data: dict[str, Any]) -> QuerySet[Memory]:
+    rows = records.visible(visit.caller).filter(
+        **{name: data[name] for name in ("subject", "trust", "source_class") if data[name]}
+    )
+    # An id names one memory, whatever has become of it.
+    if data["status"] != "all" and not _as_id(data["q"]):
+        rows = rows.filter(status=data["status"] or Status.ACTIVE)
+    return rows.exclude(observed_verdict="") if data["observed"] else rows
+
+
+def _matching(visit: Visit, rows: QuerySet[Memory], query: str) -> QuerySet[Memory]:
+    if not query:
+        return rows
+    if id_ := _as_id(query):
+        return rows.filter(id=id_)
+    _, terms = indexing.searchable(visit.caller.workspace_id, Write(query))
+    named = Q(key__icontains=query) | Q(source=query) | Q(subject=query)
+    return rows.filter(named | Q(terms__has_keys=list(terms)) if terms else named)
+
+
+def _as_id(text: str) -> UUID | None:
+    try:
+        return UUID(text)
+    except ValueError:
+        return None

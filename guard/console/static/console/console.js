@@ -1,0 +1,75 @@
+// Keyboard shortcuts. Each one presses a control that is on the page, so nothing needs this file.
+"use strict";
+
+const all = (selector) => [...document.querySelectorAll(selector)];
+const cursor = () => document.querySelector("[data-row].cursor");
+const boxOf = (row) => row?.querySelector("input[name=group]");
+
+function move(step) {
+  const rows = all("[data-row]");
+  const place = rows.indexOf(cursor());
+  const row = rows[place < 0 ? 0 : Math.min(Math.max(place + step, 0), rows.length - 1)];
+  row?.querySelector("[data-open]").focus({ preventScroll: true });
+  row?.scrollIntoView({ block: "nearest" });
+}
+
+function press(control) {
+  if ("bulk" in control.dataset && !document.querySelector("input[name=group]:checked")) {
+    const row = cursor();
+    if (!row) return;
+    // Payment and routing details can be approved only on their own page.
+    if (control.value === "approve" && "needsCheck" in row.dataset) return row.querySelector("[data-open]").click();
+    boxOf(row).checked = true;
+  }
+  // A form that lacks a required note takes the focus there instead of being sent.
+  const missing = control.tagName === "BUTTON" && control.form?.querySelector(":invalid");
+  if (missing) return missing.focus();
+  control.click();
+  if (control.tagName === "SUMMARY") control.parentElement.querySelector("textarea")?.focus();
+}
+
+// By position too, so that the keys work on a Russian layout.
+function keyOf(event) {
+  return /^[ -~]$/.test(event.key) ? event.key : (event.code.match(/^Key([A-Z])$/)?.[1].toLowerCase() ?? "");
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.isComposing || event.keyCode === 229 || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.matches("textarea, select, input:not([type=checkbox])")) {
+    if (event.key === "Escape") event.target.blur();
+    return;
+  }
+  if (document.querySelector("dialog[open]")) return;
+  const key = keyOf(event);
+  const control = all("[data-key]").find((element) => element.dataset.key === key);
+  // A held key, or one pressed while a page loads, must not decide a case that nobody has seen.
+  const hasty = event.repeat || document.querySelector(".htmx-request");
+  if (control) hasty || press(control);
+  else if (key === "j" || key === "k") move(key === "j" ? 1 : -1);
+  else if (key === "x") boxOf(cursor())?.click();
+  else if (key === "/") document.querySelector("input[type=search]")?.focus();
+  else if (key === "?") document.getElementById("help")?.showModal();
+  else return;
+  event.preventDefault();
+});
+
+document.addEventListener("focusin", (event) => {
+  const row = event.target.closest("[data-row]");
+  if (!row) return;
+  cursor()?.classList.remove("cursor");
+  row.classList.add("cursor");
+});
+
+document.addEventListener("click", (event) => {
+  const opener = event.target.closest("[data-opens]");
+  if (opener) document.getElementById(opener.dataset.opens).showModal();
+  if (event.target.matches("[data-select-all]")) {
+    for (const box of all("input[name=group]")) box.checked = event.target.checked;
+  }
+  for (const menu of all("details.menu[open]")) menu.open = menu.contains(event.target);
+});
+
+document.addEventListener("htmx:sendError", () => {
+  document.getElementById("offline").hidden = false;
+  window.scrollTo(0, 0);
+});
