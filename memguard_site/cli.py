@@ -24,7 +24,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if arguments and arguments[0] in (*DJANGO_COMMANDS, "manage"):
         command = arguments[1:] if arguments[0] == "manage" else arguments
         return _exit_status(lambda home: management.run(home, ["memguard", *command], migrate=True))
-    options = _parser().parse_args(arguments)
+    # Django's errors suggest `memguard help`.
+    options = _parser().parse_args(["--help"] if arguments == ["help"] else arguments)
     return _exit_status(lambda home: startup.up(home, options.port, options.web_workers, demo=options.demo))
 
 

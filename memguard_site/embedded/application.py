@@ -14,6 +14,8 @@ HOST = "127.0.0.1"
 
 # A write that waits for its outcome holds a thread.
 WEB_THREADS = 128
+# Granian's back-pressure counts idle keep-alive connections too, so it must be well above the threads.
+WEB_CONNECTIONS = 512
 
 
 def check_port(port: int) -> None:
@@ -33,7 +35,7 @@ def start_web(home: Home, port: int, workers: int) -> psutil.Process:
     command = python.command(
         "granian",
         *("--interface=wsgi", "--http=1", "--no-ws", f"--host={HOST}", f"--port={port}"),
-        *(f"--workers={workers}", f"--blocking-threads={WEB_THREADS}", f"--backpressure={WEB_THREADS}"),
+        *(f"--workers={workers}", f"--blocking-threads={WEB_THREADS}", f"--backpressure={WEB_CONNECTIONS}"),
         "--workers-kill-timeout=5",
         "memguard_site.wsgi:application",
     )

@@ -1,6 +1,7 @@
 import re
 import signal
 import socket
+from contextlib import ExitStack
 
 import psutil
 import pytest
@@ -38,6 +39,10 @@ def test_ctrl_c_leaves_nothing_and_a_restart_keeps_the_data_without_the_network(
     first = launch.up(home, port)
     key = printed_key(first)
     assert listeners(home) == {("127.0.0.1", port)}
+    with ExitStack() as idle:
+        for _ in range(200):
+            idle.enter_context(socket.create_connection(("127.0.0.1", port)))
+        assert status(port, "/healthz") == 200
 
     second = launch.memguard(home, "up", f"--port={free_port()}")
     assert second.finish() == 1
