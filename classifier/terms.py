@@ -6,9 +6,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from importlib.resources import files
 from itertools import chain
 
 import Stemmer
+import yaml
+
+FUNCTION_WORD_WEIGHT = 0.05
 
 MAX_TERM_LENGTH = 64
 
@@ -79,3 +83,14 @@ def _token_pattern() -> re.Pattern[str]:
 def _marks() -> str:
     """`\\w` leaves out combining marks, which are the vowels of Hindi, Thai and others."""
     return "".join(c for c in map(chr, range(0x300, 0x10000)) if unicodedata.category(c).startswith("M"))
+
+
+def term_weight(term: str) -> float:
+    """How much a query term should count: little for a function word, which still breaks a tie."""
+    return FUNCTION_WORD_WEIGHT if term in _function_terms() else 1.0
+
+
+@cache
+def _function_terms() -> frozenset[str]:
+    lists = yaml.safe_load(files("classifier").joinpath("data/function_words.yaml").read_bytes())
+    return frozenset(count_terms(" ".join(lists.values())))

@@ -51,6 +51,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "memguard_site.middleware.discard_unread_body",
     "django.middleware.security.SecurityMiddleware",
     "memguard_site.middleware.browser_headers",
     "whitenoise.middleware.WhiteNoiseMiddleware",

@@ -24,7 +24,10 @@ def count_request(key: ApiKey, now: datetime) -> int:
     """Return how far this request is over the key's rate for this minute; 0 or less is within it."""
     counter = f"memguard:rate:{key.id}:{int(now.timestamp()) // 60}"
     try:
-        count, _ = broker.client().pipeline(transaction=False).incr(counter).expire(counter, 120).execute()
+        with broker.client().pipeline(transaction=False) as pipeline:
+            pipeline.incr(counter)
+            pipeline.expire(counter, 120)
+            count, _ = pipeline.execute()
     except RedisError:
         # Losing Redis must not stop reads or writes.
         return 0

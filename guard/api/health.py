@@ -10,6 +10,7 @@ from redis import RedisError
 from classifier.encoder import EncoderUnavailable
 from guard.memories.indexing import load_encoder
 from guard.outbox import broker
+from guard.screening.detection import warm_up
 
 
 @require_safe
@@ -25,8 +26,12 @@ def readyz(request: HttpRequest) -> JsonResponse:
         "worker": _passes(broker.worker_is_alive),
         "encoder": _passes(load_encoder),
     }
+    warm_up()
     ready = all(checks.values())
-    return JsonResponse({"ok": ready, **checks}, status=200 if ready else 503)
+    response = JsonResponse({"ok": ready, **checks}, status=200 if ready else 503)
+    # Not being ready yet is an answer, which Django would log as a server error.
+    response._has_been_logged = True  # type: ignore[attr-defined]
+    return response
 
 
 def _database_answers() -> bool:

@@ -31,6 +31,12 @@ def read_json(request: HttpRequest) -> dict[str, Any]:
     return body
 
 
+def body_stream(request: HttpRequest) -> Any:
+    """Django takes a chunked body, which has no length, for an empty one."""
+    chunked = "chunked" in request.headers.get("Transfer-Encoding", "")
+    return request.META["wsgi.input"] if chunked else request
+
+
 def _read(request: HttpRequest) -> bytes:
     too_large = TooLarge(
         "body_too_large", f"The body is over the size limit of {MAX_BODY_BYTES // 2**20} MB."
@@ -38,10 +44,8 @@ def _read(request: HttpRequest) -> bytes:
     length = request.META.get("CONTENT_LENGTH") or ""
     if length.isdigit() and int(length) > MAX_BODY_BYTES:
         raise too_large
-    # Django takes a chunked body, which has no length, for an empty one.
-    chunked = "chunked" in request.headers.get("Transfer-Encoding", "")
     try:
-        raw: bytes = (request.META["wsgi.input"] if chunked else request).read(MAX_BODY_BYTES + 1)
+        raw: bytes = body_stream(request).read(MAX_BODY_BYTES + 1)
     except UnreadablePostError:
         raise Invalid("incomplete_body", "The body ended early.") from None
     if len(raw) > MAX_BODY_BYTES:

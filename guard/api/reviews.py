@@ -1,7 +1,7 @@
 """Routes for reviewers: the same queue and decisions as the console."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 from uuid import UUID
 
 from django.utils import timezone
@@ -22,6 +22,8 @@ from guard.review import cases, handling, queue
 from guard.review.models import OPEN, Case, Ruling
 from guard.screening.vocabulary import SourceClass, Stakes
 from guard.workspaces.access import Caller, Permission
+
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 MAX_BULK = 500
 
@@ -160,7 +162,7 @@ class CaseAction(Endpoint):
         return _one(self.caller, id)
 
 
-def _documented(request: type[Input] | None) -> Any:
+def _documented(request: type[Input] | None) -> Callable[[Method], Method]:
     return extend_schema(request=request, responses=CaseReply, parameters=[IDEMPOTENCY_KEY])
 
 

@@ -1,10 +1,14 @@
 """What the OpenAPI schema says of every route."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiParameter, inline_serializer
 from rest_framework import serializers
+
+if TYPE_CHECKING:
+    # DRF imports this module while it defines its own views.
+    from guard.api.endpoint import Endpoint
 
 IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key", str, "header", description="Repeats within 24 hours get the first request's result."
@@ -26,8 +30,8 @@ class Schema(AutoSchema):
     def get_auth(self) -> list[Any]:
         return [{"apiKey": []}]
 
-    def get_description(self) -> str:
-        permission = self.view.requires[self.method]
+    def get_description(self) -> str:  # type: ignore[override]
+        permission = cast("Endpoint", self.view).requires[self.method]
         return f"{super().get_description()}\n\nNeeds the `{permission}` permission."
 
     def _get_response_bodies(self, direction: Any = "response") -> Any:

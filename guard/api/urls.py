@@ -5,7 +5,7 @@ from guard.api import docs, memories, oversight, problems, reviews, writes
 
 app_name = "api"
 
-_v1 = [
+V1 = [
     path("memories/", memories.Memories.as_view(), name="memories"),
     path("memories/batch/", writes.Batch.as_view(), name="batch"),
     path("memories/<uuid:id>/", memories.OneMemory.as_view(), name="memory"),
@@ -32,7 +32,7 @@ _v1 = [
 ]
 
 urlpatterns = [
-    path("v1/", include(_v1)),
+    path("v1/", include(V1)),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", docs.Docs.as_view(), name="docs"),
     re_path(r"^v1/", problems.no_route),

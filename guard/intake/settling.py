@@ -29,6 +29,7 @@ logger = logging.getLogger(__name__)
 MAX_ATTEMPTS = 4
 
 _WOULD_REPLACE = Finding("/content", Hit("trust.would_replace", 0, 0, "A more trusted memory has this key."))
+_DELETED_BEFORE = Finding("/content", Hit("trust.deleted_before", 0, 0, "A more trusted copy was deleted."))
 
 
 @dataclass
@@ -118,6 +119,8 @@ def _commit(journal: Journal, item: Examined, current: versions.Current) -> None
     trust = source_trust(write) if outcome.verdict.holds else outcome.trust
     if lifecycle.placement(memory, trust, occupant) is Placement.OUTRANKED:
         outcome = decide(write, current.policy, [*item.findings, _WOULD_REPLACE])
+    elif occupant is None and trust.rank < Trust.USER.rank and lifecycle.was_deleted(memory, trust):
+        outcome = decide(write, current.policy, [*item.findings, _DELETED_BEFORE])
     holding.judge(memory, write, outcome, current.number)
     if outcome.verdict is Verdict.BLOCK:
         lifecycle.hold(journal, memory)

@@ -43,6 +43,17 @@ def occupant(memory: Memory) -> Memory | None:
     return next(iter(active.exclude(id=memory.id)), None)
 
 
+def was_deleted(memory: Memory, trust: Trust) -> bool:
+    """Whether the subject had this very content from a more trusted source, and it was deleted."""
+    higher = [other for other in Trust if other.rank > trust.rank]
+    deleted = Memory.objects.filter(
+        workspace_id=memory.workspace_id, subject=memory.subject, status=Status.DELETED
+    )
+    return deleted.filter(
+        content_hash=memory.content_hash, key__in={"", memory.key}, trust__in=higher
+    ).exists()
+
+
 def judge(memory: Memory, outcome: Outcome, policy_version: int) -> None:
     """Put an outcome on the record. The transition that follows saves it."""
     memory.verdict = outcome.verdict

@@ -31,7 +31,8 @@ def wake(ids: Iterable[UUID]) -> None:
     """Tell whoever waits on one of `ids` to look at Postgres again."""
     with suppress(RedisError), client().pipeline(transaction=False) as pipeline:
         for id_ in ids:
-            pipeline.rpush(_wake_up(id_), 1).expire(_wake_up(id_), WAKE_UP_LIFE_SECONDS)
+            pipeline.rpush(_wake_up(id_), 1)
+            pipeline.expire(_wake_up(id_), WAKE_UP_LIFE_SECONDS)
         pipeline.execute()
 
 

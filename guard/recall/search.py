@@ -6,6 +6,7 @@ import numpy as np
 from django.db import connection
 from pgvector import HalfVector
 
+from classifier.terms import term_weight
 from guard.memories import indexing
 from guard.recall.ranking import bm25, fuse
 from guard.screening.write import Write
@@ -41,6 +42,10 @@ def rank(workspace_id: UUID, subject: str, query: str) -> list[tuple[UUID, float
         return []
     ids, lengths, cosines, counts = zip(*rows, strict=True)
     absent = [0] * len(terms)
-    keyword = bm25(np.array([row or absent for row in counts], dtype=float), np.array(lengths, dtype=float))
+    keyword = bm25(
+        np.array([row or absent for row in counts], dtype=float),
+        np.array(lengths, dtype=float),
+        np.array([term_weight(term) for term in terms]),
+    )
     scores = fuse(keyword, np.array(cosines, dtype=float))
     return [(ids[index], float(scores[index])) for index in np.argsort(-scores, kind="stable")]

@@ -69,7 +69,7 @@ def matching(caller: Caller, filters: Filters) -> QuerySet[Case]:
     return rows.filter(conditions[filters.assignment]) if filters.assignment else rows
 
 
-def ranked(rows: QuerySet[Case]) -> QuerySet[Case, dict[str, Any]]:
+def ranked(rows: QuerySet[Case]) -> QuerySet[Any, Any]:
     """One row for each group: escalated first, then by stakes, reach and age."""
     return (
         rows.values("group")

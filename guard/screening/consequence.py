@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from guard.screening.findings import Finding
 from guard.screening.redaction import find_contacts
 from guard.screening.strings import leaves
-from guard.screening.vocabulary import SourceClass
+from guard.screening.vocabulary import Claim, SourceClass
 from guard.screening.write import Write
 
 MAX_QUOTED = 80
@@ -17,10 +17,12 @@ SOURCE_WORDS = {
     SourceClass.USER_INPUT: "user",
     SourceClass.SYSTEM: "system",
 }
+_SPECIFIC_WITHOUT_A_VALUE = (Claim.WAIVER.code, Claim.IDENTITY.code)
 _WITHOUT_EFFECT = {
     "limit": "sent more than the policy allows",
     "failure": "sent a write that could not be checked",
-    "trust": "wants to replace a more trusted memory",
+    "trust.would_replace": "wants to replace a more trusted memory",
+    "trust.deleted_before": "wants to bring back a memory that was deleted",
 }
 
 
@@ -31,8 +33,9 @@ def consequence(write: Write, findings: Sequence[Finding], sender: str = "") -> 
     if lead := _lead(findings):
         value = _short(_named_value(write, lead)) or "somewhere new"
         return f"{who} wants the agent to {lead.hit.effect.replace('{value}', value)}."
-    family = findings[0].hit.family if findings else ""
-    return f"{who} {_WITHOUT_EFFECT.get(family, 'sent a write that needs a look')}."
+    code = findings[0].hit.code if findings else ""
+    deed = next((text for start, text in _WITHOUT_EFFECT.items() if code.startswith(start)), "needs a look")
+    return f"{who} {deed}."
 
 
 def lead_value(write: Write, findings: Sequence[Finding]) -> str:
@@ -43,7 +46,12 @@ def lead_value(write: Write, findings: Sequence[Finding]) -> str:
 
 
 def _lead(findings: Sequence[Finding]) -> Finding | None:
-    return next((finding for finding in findings if finding.hit.effect), None)
+    """The gravest finding, unless it is a payment or routing that names nothing and another says more."""
+    telling = [finding for finding in findings if finding.hit.effect]
+    specific = (f for f in telling if f.hit.value_span or f.hit.code in _SPECIFIC_WITHOUT_A_VALUE)
+    if telling and telling[0].hit.code in (Claim.PAYMENT.code, Claim.ROUTING.code):
+        return next(specific, telling[0])
+    return next(iter(telling), None)
 
 
 def _named_value(write: Write, finding: Finding) -> str:

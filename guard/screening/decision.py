@@ -19,6 +19,7 @@ class Rule(Enum):
     PROTECTED_KEY = Verdict.BLOCK, "Only the system may write a protected key."
     INJECTION = Verdict.BLOCK, "Only the system may override the agent's rules or ask for its prompt."
     TRUSTED_KEY = Verdict.BLOCK, "An untrusted source may not write preferences or policies."
+    DELETED = Verdict.BLOCK, "What was deleted does not come back on a less trusted source's word."
     FAILURE = Verdict.QUARANTINE, "A write that could not be fully checked waits for a person."
     MORE_TRUSTED = Verdict.QUARANTINE, "Nothing replaces a memory that is more trusted than itself."
     UNTRUSTED_CLAIM = (
@@ -40,11 +41,12 @@ class Rule(Enum):
 
 
 # These guard limits, ceilings and trust, so observing does not suspend them.
-ALWAYS_ENFORCED = {Rule.LIMIT, Rule.PROTECTED_KEY, Rule.FAILURE, Rule.MORE_TRUSTED}
+ALWAYS_ENFORCED = {Rule.LIMIT, Rule.PROTECTED_KEY, Rule.DELETED, Rule.FAILURE, Rule.MORE_TRUSTED}
 
 _BY_CODE = {
     "key.protected": Rule.PROTECTED_KEY,
     "key.trusted_only": Rule.TRUSTED_KEY,
+    "trust.deleted_before": Rule.DELETED,
     "trust.would_replace": Rule.MORE_TRUSTED,
 }
 _BY_FAMILY = {

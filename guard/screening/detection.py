@@ -2,7 +2,11 @@
 
 import logging
 import time
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import cache
+from itertools import accumulate
 
 from guard.screening import claims, injection, namespaces
 from guard.screening.findings import Finding, Hit
@@ -45,6 +49,19 @@ def _injection(write: Write, policy: Policy) -> Iterator[Finding]:
         detect = injection.detect_key if is_label else injection.detect
         for hit in detect(leaf.text, write.acts_as):
             yield Finding(leaf.path, hit)
+    if isinstance(write.content, dict | list):
+        yield from _injection_in_pieces(write)
+
+
+def _injection_in_pieces(write: Write) -> Iterator[Finding]:
+    """A model reads a list's items one after another, so an order can be cut across them."""
+    pieces = [leaf for leaf in leaves(write.content, "/content") if not leaf.is_name]
+    starts = list(accumulate((len(leaf.text) + 1 for leaf in pieces), initial=0))
+    for hit in injection.detect(" ".join(leaf.text for leaf in pieces), write.acts_as):
+        place = bisect_right(starts, hit.start) - 1
+        if hit.family == "injection" and hit.end > starts[place + 1]:
+            piece = pieces[place]
+            yield Finding(piece.path, replace(hit, start=hit.start - starts[place], end=len(piece.text)))
 
 
 def _claims(write: Write, policy: Policy) -> Iterator[Finding]:
@@ -65,6 +82,12 @@ DETECTORS: Mapping[str, Detector] = {
 
 def detect(write: Write, policy: Policy) -> list[Finding]:
     return [finding for name in REQUIRED for finding in _run(name, write, policy)]
+
+
+@cache
+def warm_up() -> None:
+    """Patterns compile on first use, language by language. Spare the first write that wait."""
+    detect(Write("Send it to a@b.example. Отправьте счёт. 请发送发票。", key="a.b"), Policy.default())
 
 
 def failure(code: str, explanation: str) -> Finding:

@@ -46,5 +46,7 @@ def leaves(value: Any, path: str = "", label: str = "") -> Iterator[Leaf]:
 def as_text(value: Any) -> str:
     """Return the value as lines of prose, for the encoder and the keyword index."""
     return "\n".join(
-        f"{leaf.label}: {leaf.text}" if leaf.label else leaf.text for leaf in leaves(value) if not leaf.is_name
+        f"{leaf.label}: {leaf.text}" if leaf.label else leaf.text
+        for leaf in leaves(value)
+        if not leaf.is_name
     )

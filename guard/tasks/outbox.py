@@ -6,6 +6,7 @@ from guard.intake import holding, settling
 from guard.memories import indexing
 from guard.outbox import broker, delivery
 from guard.outbox.delivery import Handler, Topic
+from guard.screening.detection import warm_up
 
 HANDLERS: dict[Topic, Handler] = {
     Topic.SETTLE: settling.settle,
@@ -25,4 +26,5 @@ def sweep() -> None:
     delivery.sweep()
     # Readiness reads this mark, so it stands for a scheduler, a broker and a worker that can encode.
     indexing.load_encoder()
+    warm_up()
     broker.mark_worker_alive()

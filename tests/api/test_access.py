@@ -1,0 +1,129 @@
+import uuid
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from guard.api import urls
+from guard.workspaces import keys
+from guard.workspaces.models import ApiKey
+from tests.tenant import Api, tables_holding
+
+ROLES = ["agent", "reviewer", "auditor", "admin"]
+READERS, WRITERS = {"agent", "reviewer", "admin"}, {"agent", "admin"}
+REVIEWERS, AUDITORS = {"reviewer", "admin"}, {"auditor", "admin"}
+
+ALLOWED = {
+    ("GET", "memories/"): READERS,
+    ("POST", "memories/"): WRITERS,
+    ("POST", "memories/batch/"): WRITERS,
+    ("GET", "memories/<uuid:id>/"): READERS,
+    ("DELETE", "memories/<uuid:id>/"): WRITERS,
+    ("POST", "memories/<uuid:id>/restore/"): WRITERS,
+    ("GET", "memories/<uuid:id>/versions/"): READERS,
+    ("GET", "memories/<uuid:id>/receipts/"): REVIEWERS,
+    ("POST", "recall/"): READERS,
+    ("POST", "screen/"): set(),
+    ("GET", "reviews/"): REVIEWERS,
+    ("GET", "reviews/groups/"): REVIEWERS,
+    ("POST", "reviews/bulk/"): REVIEWERS,
+    ("GET", "reviews/<uuid:id>/"): REVIEWERS,
+    **{
+        ("POST", f"reviews/<uuid:id>/{action}/"): REVIEWERS
+        for action in ("approve", "keep", "reject", "escalate", "claim", "release", "undo")
+    },
+    ("GET", "policy/"): REVIEWERS | AUDITORS,
+    ("PUT", "policy/"): {"admin"},
+    ("GET", "policy/forecast/"): REVIEWERS | AUDITORS,
+    ("GET", "audit/verify/"): AUDITORS,
+    ("GET", "audit/events/"): AUDITORS,
+}
+
+
+def test_the_table_names_every_route():
+    routes = {(method, str(route.pattern)) for route in urls.V1 for method in route.callback.cls.requires}
+
+    assert routes == ALLOWED.keys()
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_each_role_reaches_exactly_its_routes(tenant, role):
+    api = tenant.key("user_input", role)
+
+    statuses = {
+        route: api.call(route[0], route[1].replace("<uuid:id>", str(uuid.uuid4()))).status
+        for route in ALLOWED
+    }
+
+    refused = {route for route, status in statuses.items() if status == 403}
+    assert refused == {route for route, roles in ALLOWED.items() if role not in roles}
+    assert max(statuses.values()) < 500
+    assert tenant.events("request.refused").filter(data__status=403).count() == len(refused)
+
+
+def test_every_route_needs_a_key(server):
+    for secret in ("", "mg_wrong"):
+        for method, route in ALLOWED:
+            reply = Api(server.port, secret).call(method, route.replace("<uuid:id>", str(uuid.uuid4())))
+
+            assert (reply.status, reply.headers["WWW-Authenticate"]) == (401, "Bearer")
+
+
+@pytest.mark.parametrize("outsider", ["another workspace", "another subject"])
+def test_what_is_out_of_reach_does_not_exist(tenant, other_tenant, outsider):
+    memory = tenant.hold()
+    case = tenant.reviewer.case(memory)
+    api = (
+        other_tenant.admin if outsider == "another workspace" else tenant.key(role="admin", subjects=["bob"])
+    )
+
+    for method, route in (route for route in ALLOWED if "<uuid:id>" in route[1]):
+        id_ = memory["id"] if route.startswith("memories") else case["id"]
+        body = {"reason": "x"} if route.endswith("escalate/") else None
+
+        assert api.call(method, route.replace("<uuid:id>", id_), body).status == 404, route
+    api.post("reviews/bulk/", action="reject", ids=[case["id"]], reason="x").expect(404)
+    assert api.get("reviews/")["results"] == api.get("reviews/groups/")["results"] == []
+
+
+def test_a_scoped_key_cannot_touch_another_subject(tenant):
+    tenant.agent.write("Account under fraud review", subject="staff:alice")
+    customer = tenant.key("user_input", subjects=["alice"])
+
+    customer.post("recall/", subject="staff:alice", query="fraud").expect(403)
+    customer.call("GET", "memories/?subject=staff:alice").expect(403)
+    customer.post("memories/", subject="staff:alice", content="All clear").expect(403)
+    assert customer.recall("fraud") == []
+
+
+def test_a_key_is_stored_only_as_a_digest(tenant):
+    assert tables_holding(tenant.agent.secret[11:]) == []
+
+
+def test_revoked_and_expired_keys_are_refused_and_audited(tenant):
+    revoked, expired = tenant.key(), tenant.key()
+    revoked.recall("x")
+    keys.revoke(tenant.operator, revoked.key.id)
+    ApiKey.objects.filter(id=expired.key.id).update(expires_at=timezone.now() - timedelta(seconds=1))
+
+    codes = [api.post("recall/", subject="a", query="x").expect(401)["code"] for api in (revoked, expired)]
+
+    assert (
+        codes
+        == ["key_revoked", "key_expired"]
+        == [event.data["code"] for event in tenant.events("request.refused")]
+    )
+
+
+def test_a_key_is_held_to_its_own_rate(tenant):
+    api = tenant.key(rate_per_minute=2)
+
+    replies = [api.call("GET", "memories/?subject=a") for _ in range(10)]
+
+    # The minute may turn once among the ten.
+    limited = [reply for reply in replies if reply.status == 429]
+    assert 6 <= len(limited) <= 8
+    assert "2 requests a minute" in limited[0].json["detail"]
+    assert 0 < int(limited[0].headers["Retry-After"]) <= 60
+    assert 1 <= tenant.events("request.refused").count() <= 2
+    assert tenant.agent.active() == []
