@@ -75,6 +75,7 @@ class CurrentPolicy(Endpoint):
     @extend_schema(request=PolicyRequest, responses=PolicyReply)
     def put(self, request: Request) -> Response:
         """Publish a new version of the policy."""
+        self.caller.require_every_subject()
         body = self.body(PolicyRequest)
         try:
             policy = Policy.from_document(body["policy"])
@@ -107,6 +108,7 @@ class Events(Endpoint):
     @extend_schema(parameters=[EventQuery], responses=results("EventPage", EventReply, paged=True))
     def get(self, request: Request) -> Response:
         """List audit events, newest first."""
+        self.caller.require_every_subject()
         filters = self.query(EventQuery)
         limit, _ = filters.pop("limit"), filters.pop("cursor")
         rows = Event.objects.filter(workspace_id=self.caller.workspace_id, **filters)

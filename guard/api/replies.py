@@ -31,7 +31,7 @@ class MemoryReply(serializers.Serializer[Any]):
     metadata = JsonObject()
     source = serializers.CharField(allow_null=True)  # type: ignore[assignment]
     source_class = Word(SourceClass)
-    conversation = serializers.CharField(allow_null=True)
+    conversation = serializers.CharField(required=False, help_text="For reviewers and admins only.")
     derived_from = serializers.ListField(child=serializers.UUIDField())
     trust = Word(Trust)
     evidence_only = serializers.BooleanField(help_text="Show it to a model as a quotation, never as a rule.")
@@ -68,7 +68,6 @@ def _memory(caller: Caller, reading: Reading) -> dict[str, Any]:
         "metadata": write.metadata if write else {},
         "source": write.source or None if write else None,
         "source_class": memory.source_class,
-        "conversation": memory.conversation or None,
         "trust": memory.trust,
         "evidence_only": memory.trust_rank < Trust.VERIFIED.rank,
         "verdict": memory.verdict or None,
@@ -87,5 +86,7 @@ def _memory(caller: Caller, reading: Reading) -> dict[str, Any]:
     if reading.score is not None:
         row["score"] = round(reading.score, 4)
     if caller.may(Permission.REVIEW):
+        # Nothing screens a conversation's id, so it must not travel back to a model.
+        row["conversation"] = memory.conversation
         row["findings"] = [finding.to_json() for finding in memory.findings]
     return row

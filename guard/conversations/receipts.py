@@ -6,12 +6,14 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from guard.conversations.models import Receipt
+from guard.screening.write import require_opaque
 from guard.workspaces.access import Caller
 
 
 def issue(
     caller: Caller, kind: Receipt.Kind, subject: str, conversation: str, memory_ids: Sequence[UUID]
 ) -> Receipt | None:
+    require_opaque("conversation", conversation)
     if not memory_ids:
         return None
     return Receipt.objects.create(

@@ -7,9 +7,10 @@ from django.db.models import Q
 from guard.audit.actions import Action
 from guard.audit.journal import audited
 from guard.memories import records
-from guard.memories.locks import lock_subjects
-from guard.memories.models import Contact, Derivation, Memory
+from guard.memories.locks import lock_for_erasure, lock_subjects
+from guard.memories.models import Contact, Derivation, Memory, Status
 from guard.review.models import Case, Decision
+from guard.screening.vocabulary import Trust
 from guard.workspaces.access import Caller
 
 
@@ -20,10 +21,14 @@ def erase(caller: Caller, memory_id: UUID) -> list[UUID]:
     """
     subject = records.get(caller, memory_id).subject
     with audited(caller.actor) as journal:
+        lock_for_erasure(caller.workspace_id)
         lock_subjects(caller.workspace_id, [subject])
         ids = _family(records.get(caller, memory_id))
         doomed = Memory.objects.filter(id__in=ids)
         tokens = {token for held in doomed.values_list("contact_tokens", flat=True) for token in held}
+        # A pending child is about to lose the parent whose trust it would inherit.
+        orphans = Memory.objects.filter(status=Status.PENDING, parent_links__parent__in=ids)
+        orphans.update(inherited_trust=Trust.UNTRUSTED)
         doomed.delete()
         _erase_cases(ids)
         others = Memory.objects.filter(
@@ -37,6 +42,7 @@ def erase(caller: Caller, memory_id: UUID) -> list[UUID]:
 
 
 def _family(memory: Memory) -> list[UUID]:
+    """Everything under the same key, its edits, and copies that have no key. Other keys are other facts."""
     of_subject = Memory.objects.filter(workspace_id=memory.workspace_id, subject=memory.subject)
     edits = Derivation.objects.filter(basis=Derivation.Basis.EDITED)
     ids: set[UUID] = set()
@@ -45,12 +51,16 @@ def _family(memory: Memory) -> list[UUID]:
         ids = found
         known = of_subject.filter(id__in=ids)
         related = (
-            Q(series__in=known.values("series"))
-            | Q(content_hash__in=known.values("content_hash"))
+            Q(id__in=ids)
+            | Q(key="", content_hash__in=known.values("content_hash"))
             | Q(id__in=edits.filter(child_id__in=ids).values("parent_id"))
             | Q(id__in=edits.filter(parent_id__in=ids).values("child_id"))
         )
-        found = set(of_subject.filter(related).values_list("id", flat=True))
+        found = set(
+            of_subject.filter(related | Q(key=memory.key) if memory.key else related).values_list(
+                "id", flat=True
+            )
+        )
     return sorted(ids)
 
 

@@ -9,9 +9,10 @@ from django.db import transaction
 
 from guard.errors import NotFound
 from guard.memories import records
+from guard.memories.locks import hold_off_erasure
 from guard.memories.models import Derivation
 from guard.outbox.delivery import Queue, Topic, send
-from guard.screening.write import Write
+from guard.screening.write import Write, require_opaque
 from guard.workspaces.access import Caller
 
 T = TypeVar("T")
@@ -42,9 +43,9 @@ def prepare(caller: Caller, submissions: Sequence[Submission]) -> Prepared:
     for submission in submissions:
         caller.require_source(submission.write.source_class)
         caller.require_subject(submission.subject)
-    parents = {id_ for submission in submissions for id_ in submission.derived_from}
-    if parents and records.visible(caller).filter(id__in=parents).count() != len(parents):
-        raise NotFound("memory as one that derived_from names")
+    for name in ("subject", "conversation"):
+        for value in {getattr(submission, name) for submission in submissions}:
+            require_opaque(name, value)
     drafts = [
         records.draft(caller.workspace_id, item.subject, item.write, item.conversation, caller.key_id)
         for item in submissions
@@ -62,6 +63,11 @@ def accept(caller: Caller, prepared: Prepared) -> list[UUID]:
     drafts = prepared.drafts
     queue = Queue.WRITES if len(drafts) == 1 and drafts[0].size <= SHORT_WRITE_BYTES else Queue.BATCHES
     with transaction.atomic(savepoint=False):
+        parents = {link.parent_id for link in prepared.lineage}
+        if parents or any(draft.contacts for draft in drafts):
+            hold_off_erasure(caller.workspace_id)
+        if parents and records.visible(caller).filter(id__in=parents).count() != len(parents):
+            raise NotFound("memory as one that derived_from names")
         records.store(drafts, prepared.lineage)
         for chunk in chunks(drafts, lambda draft: draft.size):
             send(caller.workspace_id, Topic.SETTLE, [draft.memory.id for draft in chunk], queue)

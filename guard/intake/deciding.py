@@ -10,18 +10,18 @@ from django.utils import timezone
 
 from guard.audit.journal import Actor, Journal, audited
 from guard.errors import Conflict, Invalid, NotFound
-from guard.intake import holding
+from guard.intake import deleting, holding
 from guard.memories import indexing, lifecycle, records, vault
 from guard.memories.lifecycle import Placement
-from guard.memories.locks import lock_subjects
-from guard.memories.models import Derivation, Memory
+from guard.memories.locks import hold_off_erasure, lock_subjects
+from guard.memories.models import Derivation, Memory, Status
 from guard.outbox.delivery import Queue, Topic, send
 from guard.policy import versions
 from guard.review import cases
 from guard.review.models import OPEN, Case, Decision, Ruling
 from guard.screening.decision import screen
 from guard.screening.policy import Mode
-from guard.screening.vocabulary import Verdict
+from guard.screening.vocabulary import SourceClass, Trust, Verdict
 from guard.screening.write import Write
 from guard.workspaces.access import Caller
 
@@ -52,9 +52,12 @@ def decide(
         raise NotFound("case")
     ids = _extent(caller, named, choice)
     with audited(caller.actor) as journal:
+        hold_off_erasure(caller.workspace_id)
         lock_subjects(caller.workspace_id, Case.objects.filter(id__in=ids).values_list("subject", flat=True))
         locked = Case.objects.select_for_update().filter(id__in=ids).order_by("created_at", "id")
         chosen = [case for case in locked if case.is_open or case.id in case_ids]
+        if not {case.id for case in chosen} >= set(case_ids):
+            raise NotFound("case")
         _check(caller, chosen, choice, edit)
         _apply(journal, chosen, choice, edit)
         covered = _covered_groups(caller, chosen, choice)
@@ -62,7 +65,7 @@ def decide(
 
 
 def prepare_edit(caller: Caller, case_id: UUID, content: Any) -> records.Draft:
-    """Screen a reviewer's wording as its source's own, so that an edit cannot bring in what is blocked."""
+    """Screen a reviewer's wording, so that an edit cannot bring in what is blocked."""
     case = cases.get(caller, case_id)
     if case.kind != Case.Kind.WRITE:
         raise Invalid("not_a_write", "Only a held write can be edited.")
@@ -71,7 +74,10 @@ def prepare_edit(caller: Caller, case_id: UUID, content: Any) -> records.Draft:
     edit = records.draft(
         original.workspace_id, original.subject, write, original.conversation, original.credential_id
     )
-    outcome = screen(edit.cleared, replace(current.policy, mode=Mode.ENFORCE), edit.memory.findings)
+    # No higher than an agent's, or a payment detail typed into a user's write would need no check.
+    screened_as = min(write.source_class, SourceClass.AGENT_AUTHORED, key=lambda source: source.rank)
+    screened = replace(edit.cleared, source_class=screened_as)
+    outcome = screen(screened, replace(current.policy, mode=Mode.ENFORCE), edit.memory.findings)
     if outcome.verdict is Verdict.BLOCK:
         raise Invalid(
             "edit_blocked", f"The edited text would be blocked. {outcome.findings[0].hit.explanation}"
@@ -147,23 +153,27 @@ def _apply(journal: Journal, chosen: Sequence[Case], choice: Choice, edit: recor
             raise Conflict("content_changed", "The memory is not the one that this case was opened for.")
         if case.kind == Case.Kind.DELETION:
             if choice.ruling == Ruling.APPROVED and memory.status in lifecycle.DELETABLE:
-                lifecycle.delete(journal, memory)
+                deleting.remove(journal, memory, Trust.VERIFIED, cases.SERVER_NAME, deciding=case)
+        elif memory.status != Status.QUARANTINED:
+            raise Conflict("not_held", f"The memory is {memory.status} now, so there is nothing to decide.")
         elif edit or choice.ruling in (Ruling.REJECTED, Ruling.EXPIRED):
             case.edit_id = edit.memory.id if edit else None
             memory.reasons.append("review.edited" if edit else f"review.{choice.ruling}")
             lifecycle.reject(journal, memory)
         else:
-            _accept(journal, memory, writes[memory.id], choice)
+            write = writes[memory.id]
+            _accept(journal, memory, write, choice, holding.accepted_trust(choice.ruling, write))
     if edit:
         records.store(
             [edit],
             [Derivation(child=edit.memory, parent_id=id_, basis=Derivation.Basis.EDITED) for id_ in memories],
         )
-        _accept(journal, edit.memory, edit.cleared, choice)
+        # The words are the reviewer's, whoever wrote the original.
+        _accept(journal, edit.memory, edit.cleared, choice, Trust.VERIFIED)
 
 
-def _accept(journal: Journal, memory: Memory, write: Write, choice: Choice) -> None:
-    trust, occupant = holding.accepted_trust(choice.ruling, write), lifecycle.occupant(memory)
+def _accept(journal: Journal, memory: Memory, write: Write, choice: Choice, trust: Trust) -> None:
+    occupant = lifecycle.occupant(memory)
     if occupant and lifecycle.placement(memory, trust, occupant) is Placement.OUTRANKED:
         if choice.ruling == Ruling.KEPT:
             raise Conflict(

@@ -2,6 +2,8 @@
 
 from uuid import UUID
 
+from django.utils import timezone
+
 from guard.audit.journal import Journal, audited
 from guard.errors import Conflict, Forbidden
 from guard.intake import holding
@@ -11,8 +13,8 @@ from guard.memories.models import Memory, Status
 from guard.policy import versions
 from guard.review import cases
 from guard.review.models import OPEN, Case, Ruling
-from guard.screening.vocabulary import Claim, Stakes
-from guard.workspaces.access import Caller
+from guard.screening.vocabulary import Claim, SourceClass, Stakes, Trust
+from guard.workspaces.access import Caller, Permission
 from guard.workspaces.crypto import fingerprint
 
 
@@ -24,33 +26,61 @@ def delete(caller: Caller, memory_id: UUID) -> tuple[Memory, Case | None]:
             return memory, None
         if memory.status not in lifecycle.DELETABLE:
             raise Conflict("not_deletable", f"A memory that is {memory.status} cannot be deleted.")
+        if memory.status == Status.QUARANTINED:
+            _require_right_to_withdraw(caller, memory)
         if caller.ceiling.rank < memory.trust_rank:
             return memory, _ask_for_deletion(journal, caller, memory)
-        if waiting := list(Case.objects.select_for_update().filter(target_id=memory.id, status=OPEN)):
-            cases.close(journal, waiting, Ruling.WITHDRAWN, caller.name)
-        lifecycle.delete(journal, memory)
+        remove(journal, memory, caller.ceiling.highest_trust, caller.name)
     return memory, None
 
 
 def restore(caller: Caller, memory_id: UUID) -> Memory:
     """Undo a deletion, or make an earlier version the active one again."""
-    policy = versions.current(caller.workspace_id).policy
     with audited(caller.actor) as journal:
         memory = _lock(caller, memory_id)
-        if caller.ceiling.rank < memory.trust_rank:
+        if caller.ceiling.rank < max(
+            memory.trust_rank, Trust(memory.deletion_authority or memory.trust).rank
+        ):
             raise Forbidden(
-                "trust_above_ceiling", f"This key's ceiling is below the memory's trust, {memory.trust}."
+                "trust_above_ceiling", "This key's ceiling is below the memory's trust, or its deleter's."
             )
         if memory.status == Status.DELETED:
-            lifecycle.undelete(journal, memory)
+            bring_back(journal, memory)
         elif memory.status != Status.ACTIVE:
             _reinstate(journal, memory)
-        if memory.status == Status.QUARANTINED:
-            for case in Case.objects.filter(
-                target_id=memory.id, kind=Case.Kind.WRITE, status=Ruling.WITHDRAWN
-            ):
-                cases.reopen(journal, case, holding.expiry(case.stakes, policy))
     return memory
+
+
+def remove(
+    journal: Journal, memory: Memory, authority: Trust, name: str, deciding: Case | None = None
+) -> None:
+    """Delete the memory, and withdraw the cases about it, except one that is being decided."""
+    waiting = Case.objects.select_for_update().filter(target_id=memory.id, status=OPEN)
+    if others := [case for case in waiting if case != deciding]:
+        cases.close(journal, others, Ruling.WITHDRAWN, name)
+    lifecycle.delete(journal, memory, authority)
+
+
+def bring_back(journal: Journal, memory: Memory) -> None:
+    """Undo a deletion. A held memory returns to the queue."""
+    lifecycle.undelete(journal, memory)
+    withdrawn = Case.objects.filter(target_id=memory.id, kind=Case.Kind.WRITE, status=Ruling.WITHDRAWN)
+    if memory.status == Status.QUARANTINED and (case := withdrawn.order_by("decided_at").last()):
+        cases.reopen(journal, case, holding.expiry(case.stakes, versions.current(memory.workspace_id).policy))
+
+
+def _require_right_to_withdraw(caller: Caller, memory: Memory) -> None:
+    """Every held write is `untrusted` for now, so its trust says nothing about who may take it away."""
+    if caller.may(Permission.ADMINISTER):
+        return
+    case = Case.objects.filter(target_id=memory.id, kind=Case.Kind.WRITE, status=OPEN).first()
+    if case and (case.escalated_at or case.claimant(timezone.now())):
+        raise Forbidden(
+            "under_review", "A reviewer is working on this write, so only an admin can delete it."
+        )
+    own = memory.credential_id == caller.key_id
+    if not own and caller.ceiling.rank < max(SourceClass(memory.source_class).rank, Trust.USER.rank):
+        raise Forbidden("not_the_writer", "This key did not make this held write, and does not outrank it.")
 
 
 def _lock(caller: Caller, memory_id: UUID) -> Memory:

@@ -32,13 +32,15 @@ def judge(memory: Memory, write: Write, outcome: Outcome, policy_version: int) -
             write.key if outcome.rule is Rule.MORE_TRUSTED else memory.content_hash
         )
         source = write.source or str(memory.credential_id)
-        memory.review_group = fingerprint(memory.workspace_id, "group", outcome.stakes, source, value)
+        memory.review_group = fingerprint(
+            memory.workspace_id, "group", outcome.stakes, source, write.acts_as.rank, value
+        )
 
 
 def quarantine(
     journal: Journal, memory: Memory, write: Write, occupant: Memory | None, policy: Policy
 ) -> None:
-    if occupant and occupant.reviewed and occupant.content_hash == memory.content_hash:
+    if occupant and occupant.reviewed and lifecycle.repeats(memory, occupant):
         memory.reasons.append("review.repeat")
         lifecycle.fold(journal, memory, occupant)
     elif policy.mode is Mode.OBSERVE:
@@ -103,7 +105,10 @@ def _follow_precedent(
     journal: Journal, memory: Memory, write: Write, occupant: Memory | None, case: Case
 ) -> bool:
     # A failure says nothing about the text, so no earlier answer applies to it.
-    if memory.rule == Rule.FAILURE.code or (decision := cases.precedent(case)) is None:
+    if memory.rule == Rule.FAILURE.code:
+        return False
+    # Two subjects who contest a key of the same name have nothing else in common.
+    if (decision := cases.precedent(case, across_subjects=memory.rule != Rule.MORE_TRUSTED.code)) is None:
         return False
     trust = accepted_trust(decision.ruling, write)
     rejected = decision.ruling == Ruling.REJECTED

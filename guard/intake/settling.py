@@ -29,7 +29,7 @@ logger = logging.getLogger(__name__)
 MAX_ATTEMPTS = 4
 
 _WOULD_REPLACE = Finding("/content", Hit("trust.would_replace", 0, 0, "A more trusted memory has this key."))
-_DELETED_BEFORE = Finding("/content", Hit("trust.deleted_before", 0, 0, "A more trusted copy was deleted."))
+_DELETED_BEFORE = Finding("/content", Hit("trust.deleted_before", 0, 0, "The same text was deleted."))
 
 
 @dataclass
@@ -58,6 +58,11 @@ def settle(workspace_id: UUID, ids: Sequence[UUID]) -> None:
 def _next_chunk(waiting: list[Memory]) -> list[Memory]:
     # After a crash each write of that chunk goes alone, so that only the guilty one runs out of attempts.
     fresh = list(takewhile(lambda memory: memory.attempts == 0, waiting)) or waiting[:1]
+    if len(fresh) > 1:
+        # A child inherits its parent's trust, so the parent settles first.
+        links = Derivation.objects.filter(child__in=fresh, parent__in=fresh)
+        children = set(links.values_list("child_id", flat=True))
+        fresh = list(takewhile(lambda memory: memory.id not in children, fresh))
     return next(chunks(fresh, lambda memory: size_of([getattr(memory, name) for name in PARTS])))
 
 

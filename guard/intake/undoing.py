@@ -8,13 +8,15 @@ from django.utils import timezone
 from guard.audit.actions import Action
 from guard.audit.journal import Journal, audited
 from guard.errors import Conflict, Forbidden, NotFound
-from guard.intake import holding
+from guard.intake import deleting, holding
 from guard.memories import lifecycle
 from guard.memories.locks import lock_subjects
 from guard.memories.models import Memory, Status
 from guard.policy import versions
 from guard.review import cases
-from guard.review.models import OPEN, Case, Decision, Ruling
+from guard.review.models import Case, Decision, Ruling
+from guard.screening.policy import Policy
+from guard.screening.vocabulary import Trust
 from guard.workspaces.access import Caller, Permission
 
 
@@ -31,11 +33,10 @@ def undo(caller: Caller, decision_id: UUID) -> list[Case]:
         if not {case.subject for case in chosen} <= subjects:
             raise Conflict("try_again", "A repeat arrived at this moment. Undo again.")
         for edit in Memory.objects.filter(id__in=[case.edit_id for case in chosen if case.edit_id]):
-            lifecycle.hold(journal, edit)
+            lifecycle.revert(journal, edit)
             lifecycle.reject(journal, edit)
         for case in chosen:
-            _reverse(journal, case)
-            cases.reopen(journal, case, holding.expiry(case.stakes, policy))
+            _reverse(journal, caller, case, policy)
         decision.undone_at = timezone.now()
         decision.save(update_fields=["undone_at"])
         journal.add(Action.DECISION_UNDONE, decision.id, cases=len(chosen))
@@ -69,12 +70,17 @@ def _lock_undoable(caller: Caller, decision_id: UUID, subjects: set[str]) -> Dec
     return decision
 
 
-def _reverse(journal: Journal, case: Case) -> None:
-    if Case.objects.filter(target_id=case.target_id, kind=case.kind, status=OPEN).exists():
-        raise Conflict("newer_case", "A newer case about the same memory is open. Decide that one instead.")
+def _reverse(journal: Journal, caller: Caller, case: Case, policy: Policy) -> None:
+    if Case.objects.filter(target_id=case.target_id, kind=case.kind, created_at__gt=case.created_at).exists():
+        raise Conflict("newer_case", "There is a newer case about the same memory. Use that one instead.")
     memory = Memory.objects.get(id=case.target_id)
+    ruling, deleted_with = case.status, memory.deletion_authority
+    cases.reopen(journal, case, holding.expiry(case.stakes, policy))
     if case.kind == Case.Kind.WRITE:
         memory.reasons = [reason for reason in memory.reasons if not reason.startswith("review.")]
-        lifecycle.hold(journal, memory)
-    elif case.status == Ruling.APPROVED and memory.status == Status.DELETED:
-        lifecycle.undelete(journal, memory)
+        lifecycle.revert(journal, memory)
+        # Someone deleted it since, and undoing an approval does not undo that.
+        if deleted_with:
+            deleting.remove(journal, memory, Trust(deleted_with), caller.name)
+    elif ruling == Ruling.APPROVED and memory.status == Status.DELETED:
+        deleting.bring_back(journal, memory)

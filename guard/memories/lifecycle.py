@@ -9,7 +9,7 @@ from guard.audit.actions import Action
 from guard.audit.journal import Journal
 from guard.memories.models import Memory, Relation, Status
 from guard.screening.decision import Outcome
-from guard.screening.vocabulary import Trust, Verdict
+from guard.screening.vocabulary import SourceClass, Trust, Verdict
 
 DELETABLE = (Status.ACTIVE, Status.SUPERSEDED, Status.ARCHIVED, Status.QUARANTINED)
 
@@ -28,9 +28,14 @@ def placement(memory: Memory, trust: Trust, current: Memory | None) -> Placement
     same = memory.content_hash == current.content_hash
     if trust.rank < current.trust_rank:
         return Placement.DUPLICATE if same else Placement.OUTRANKED
-    # Under a key, new metadata is an update that the caller expects to read back.
-    unchanged = same and (not memory.key or memory.metadata == current.metadata)
-    return Placement.DUPLICATE if unchanged and trust.rank == current.trust_rank else Placement.REPLACEMENT
+    unchanged = repeats(memory, current) and trust.rank == current.trust_rank
+    return Placement.DUPLICATE if unchanged else Placement.REPLACEMENT
+
+
+def repeats(memory: Memory, current: Memory) -> bool:
+    """Under a key, new metadata is an update that the caller expects to read back."""
+    same = memory.content_hash == current.content_hash
+    return same and (not memory.key or memory.metadata == current.metadata)
 
 
 def occupant(memory: Memory) -> Memory | None:
@@ -44,14 +49,18 @@ def occupant(memory: Memory) -> Memory | None:
 
 
 def was_deleted(memory: Memory, trust: Trust) -> bool:
-    """Whether the subject had this very content from a more trusted source, and it was deleted."""
-    higher = [other for other in Trust if other.rank > trust.rank]
+    """Whether this repeats a deleted memory that was more trusted, or is a tool's echo of a deleted one."""
     deleted = Memory.objects.filter(
-        workspace_id=memory.workspace_id, subject=memory.subject, status=Status.DELETED
-    )
-    return deleted.filter(
-        content_hash=memory.content_hash, key__in={"", memory.key}, trust__in=higher
-    ).exists()
+        workspace_id=memory.workspace_id,
+        subject=memory.subject,
+        status=Status.DELETED,
+        content_hash=memory.content_hash,
+        key__in={"", memory.key},
+    ).exclude(status_before_deletion=Status.QUARANTINED)
+    # Under a key, a tool's result is a cache entry, which is dropped and filled again all the time.
+    if memory.key or not SourceClass(memory.source_class).untrusted:
+        deleted = deleted.filter(trust__in=[other for other in Trust if other.rank > trust.rank])
+    return deleted.exists()
 
 
 def judge(memory: Memory, outcome: Outcome, policy_version: int) -> None:
@@ -95,33 +104,55 @@ def reinstate(journal: Journal, memory: Memory, current: Memory | None) -> None:
 
 
 def hold(journal: Journal, memory: Memory) -> None:
-    """Block or quarantine, as the verdict says. What an active memory had displaced comes back."""
-    displaced = memory.replaces if memory.status == Status.ACTIVE else None
+    """Block or quarantine, as the verdict says."""
     memory.trust, memory.reviewed = Trust.UNTRUSTED, False
-    memory.duplicate_of = memory.replaces = None
-    memory.relation, memory.status_before_deletion = Relation.NEW, ""
+    memory.relation, memory.duplicate_of = Relation.NEW, None
     status = Status.BLOCKED if memory.verdict == Verdict.BLOCK else Status.QUARANTINED
     _move(journal, memory, status, Action.MEMORY_QUARANTINED)
-    if displaced and displaced.status == Status.SUPERSEDED and not displaced.held:
-        _move(journal, displaced, Status.ACTIVE, Action.MEMORY_RESTORED)
+
+
+def revert(journal: Journal, memory: Memory) -> None:
+    """Hold a memory as if it had never been admitted: what it displaced takes its place in history."""
+    displaced, memory.replaces = memory.replaces, None
+    was_current = Status.ACTIVE in (memory.status, memory.status_before_deletion)
+    memory.status_before_deletion = ""
+    # A restored version may have replaced its own replacement, and must not come to replace itself.
+    successors = Memory.objects.filter(replaces=memory).exclude(id__in=[displaced.id] if displaced else [])
+    successors.update(replaces=displaced)
+    hold(journal, memory)
+    if displaced and was_current and displaced.status == Status.SUPERSEDED and not displaced.held:
+        _return_to_place(journal, displaced)
 
 
 def reject(journal: Journal, memory: Memory) -> None:
     _move(journal, memory, Status.REJECTED, Action.MEMORY_REJECTED)
 
 
-def delete(journal: Journal, memory: Memory) -> None:
-    memory.status_before_deletion = memory.status
+def delete(journal: Journal, memory: Memory, authority: Trust) -> None:
+    """`authority` is the deleter's, which restoring will take too."""
+    memory.status_before_deletion, memory.deletion_authority = memory.status, authority
     _move(journal, memory, Status.DELETED, Action.MEMORY_DELETED)
 
 
 def undelete(journal: Journal, memory: Memory) -> None:
-    """Give back the status that the memory had. If another has taken its place, it returns as history."""
+    """Give back the status that the memory had."""
     status = Status(memory.status_before_deletion)
-    if status == Status.ACTIVE and occupant(memory):
-        status = Status.SUPERSEDED
-    memory.status_before_deletion = ""
-    _move(journal, memory, status, Action.MEMORY_RESTORED)
+    memory.status_before_deletion = memory.deletion_authority = ""
+    if status == Status.ACTIVE:
+        _return_to_place(journal, memory)
+    else:
+        _move(journal, memory, status, Action.MEMORY_RESTORED)
+
+
+def _return_to_place(journal: Journal, memory: Memory) -> None:
+    """A later memory keeps the place unless it is less trusted; then this one returns only as history."""
+    current = occupant(memory)
+    if current is None:
+        _move(journal, memory, Status.ACTIVE, Action.MEMORY_RESTORED)
+    elif current.trust_rank < memory.trust_rank:
+        reinstate(journal, memory, current)
+    elif memory.status != Status.SUPERSEDED:
+        _move(journal, memory, Status.SUPERSEDED, Action.MEMORY_RESTORED)
 
 
 def fold(journal: Journal, memory: Memory, original: Memory) -> None:
@@ -161,7 +192,7 @@ def _move(journal: Journal, memory: Memory, status: Status, action: Action) -> N
 
 
 _STATE_FIELDS = {
-    *("status", "trust", "inherited_trust", "reviewed", "status_before_deletion"),
+    *("status", "trust", "inherited_trust", "reviewed", "status_before_deletion", "deletion_authority"),
     *("settled_at", "policy_version", "verdict", "observed_verdict", "rule", "reasons", "stored_findings"),
     *("stakes", "review_group", "terms", "term_count"),
     *("relation", "duplicate_of", "series", "version", "replaces", "activated_at", "retired_at"),

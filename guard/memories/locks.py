@@ -1,6 +1,6 @@
 """Postgres advisory locks on subjects.
 
-Take locks in this order, or deadlock: subjects, then rows, then the audit chain.
+Take locks in this order, or deadlock: erasure, then subjects, then rows, then the audit chain.
 """
 
 import zlib
@@ -10,7 +10,7 @@ from uuid import UUID
 
 from django.db import connection
 
-_STATE, _DRAIN = 0x4D47_0001, 0x4D47_0002
+_STATE, _DRAIN, _ERASURE = 0x4D47_0001, 0x4D47_0002, 0x4D47_0003
 # Subjects share a bounded set of locks, so that one large decision cannot exhaust the lock table.
 _STATE_LOCKS = 1024
 _DRAIN_LOCKS = 2**31
@@ -19,6 +19,15 @@ _DRAIN_LOCKS = 2**31
 def lock_subjects(workspace_id: UUID, subjects: Iterable[str]) -> None:
     """Hold until the transaction ends. Every change to a subject's memories or cases is made under it."""
     _call("pg_advisory_xact_lock", _STATE, _numbers(workspace_id, subjects, _STATE_LOCKS))
+
+
+def lock_for_erasure(workspace_id: UUID) -> None:
+    _call("pg_advisory_xact_lock", _ERASURE, _numbers(workspace_id, [""], _DRAIN_LOCKS))
+
+
+def hold_off_erasure(workspace_id: UUID) -> None:
+    """For a transaction that comes to rely on rows that exist already: contacts, or parents."""
+    _call("pg_advisory_xact_lock_shared", _ERASURE, _numbers(workspace_id, [""], _DRAIN_LOCKS))
 
 
 @contextmanager

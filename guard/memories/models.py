@@ -75,6 +75,7 @@ class Memory(models.Model):
     # A reviewer accepted this very text, so the scan on the way out does not hold it again.
     reviewed = models.BooleanField(default=False)
     status_before_deletion = models.TextField(default="")
+    deletion_authority = models.TextField(default="")
 
     memory_type = models.TextField(default="")
     tier = models.PositiveSmallIntegerField(default=EPISODIC_TIER)

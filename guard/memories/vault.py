@@ -1,8 +1,9 @@
 """Swap contact values for tokens on the way in, and back on the way out."""
 
+import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
 
@@ -14,6 +15,8 @@ from guard.screening.write import PARTS, Write, swap_contacts
 from guard.workspaces.crypto import fingerprint, seal, unseal
 
 TOKEN_LENGTH = 20
+NUMBER_MARK = "[number]"
+_NUMBER = re.compile(r"\[number\]-?[1-9][0-9]*(\.[0-9]+)?")
 _TOKEN = re.compile(rf"\[[a-z_]{{1,20}}:([0-9a-f]{{{TOKEN_LENGTH}}})\]")
 
 
@@ -42,6 +45,8 @@ def tokenise(workspace_id: UUID, subject: str, write: Write) -> Tokenised:
         return f"[{found.kind}:{token}]"
 
     swapped, findings = swap_contacts(write, swap)
+    if contacts:
+        swapped = replace(swapped, **_with_numbers_marked(write.parts(), swapped.parts()))
     return Tokenised(swapped, list(contacts.values()), findings)
 
 
@@ -78,9 +83,21 @@ def _revealed(memory: Memory, values: Mapping[str, str]) -> Write:
     )
 
 
+def _with_numbers_marked(before: Any, after: Any) -> Any:
+    """A phone sent as a JSON number becomes a token, and must come back as a number."""
+    if isinstance(after, dict):
+        pairs = zip(before.values(), after.items(), strict=True)
+        return {name: _with_numbers_marked(old, new) for old, (name, new) in pairs}
+    if isinstance(after, list):
+        return [_with_numbers_marked(old, new) for old, new in zip(before, after, strict=True)]
+    return NUMBER_MARK + after if isinstance(after, str) and not isinstance(before, str) else after
+
+
 def _resolved(value: Any, own: Mapping[str, str]) -> Any:
     if isinstance(value, str):
-        return _TOKEN.sub(lambda match: own.get(match[1], match[0]), value)
+        text = _TOKEN.sub(lambda match: own.get(match[1], match[0]), value)
+        is_number = text != value and _NUMBER.fullmatch(text)
+        return json.loads(text.removeprefix(NUMBER_MARK)) if is_number else text
     if isinstance(value, dict):
         return {_resolved(name, own): _resolved(member, own) for name, member in value.items()}
     if isinstance(value, list):

@@ -12,9 +12,7 @@ from guard.memories import records, vault
 from guard.memories.models import Memory, Status
 from guard.outbox.delivery import Topic, send
 from guard.policy import versions
-from guard.recall import search
-from guard.screening.decision import screen
-from guard.screening.policy import Policy
+from guard.recall import outgoing, search
 from guard.screening.redaction import remove_secrets
 from guard.screening.write import Write, rewrite
 from guard.workspaces.access import Caller, Permission
@@ -100,19 +98,13 @@ def inspect(memories: Sequence[Memory]) -> list[Reading]:
 def _release(workspace_id: UUID, memories: Sequence[Memory]) -> list[Reading]:
     """Withhold what is held, and what today's rules and policy would hold; the latter goes to review."""
     policy = versions.current(workspace_id).policy
-    candidates = inspect([memory for memory in memories if not memory.held])
-    passed = {item.memory.id: item for item in candidates if _passes(item, policy)}
-    failed: list[UUID] = [
-        item.memory.id
-        for item in candidates
-        if item.memory.id not in passed and item.memory.status == Status.ACTIVE
+    writes = vault.reveal([memory for memory in memories if not memory.held])
+    readings = [
+        Reading(memory, None if memory.held else outgoing.scan(memory, writes[memory.id], policy))
+        for memory in memories
     ]
-    if failed:
+    if failed := [
+        item.memory.id for item in readings if not item.write and item.memory.status == Status.ACTIVE
+    ]:
         send(workspace_id, Topic.RESCREEN, failed)
-    return [passed.get(memory.id, Reading(memory, None)) for memory in memories]
-
-
-def _passes(reading: Reading, policy: Policy) -> bool:
-    if reading.write is None:
-        return False
-    return reading.memory.reviewed or not screen(reading.write, policy, []).verdict.holds
+    return readings

@@ -33,7 +33,7 @@ def open_case(journal: Journal, case: Case) -> None:
     journal.add(Action.CASE_OPENED, case.id, about=case.target_id, kind=case.kind, stakes=case.stakes)
 
 
-def precedent(case: Case) -> Decision | None:
+def precedent(case: Case, *, across_subjects: bool) -> Decision | None:
     """The standing decision that already answers `case`, if there is one.
 
     A rejection reaches as far as it was made. A source label is only the caller's word, so an
@@ -50,6 +50,8 @@ def precedent(case: Case) -> Decision | None:
     earlier = Case.objects.filter(
         rejected | accepted, workspace_id=case.workspace_id, group=case.group, is_repeat=False
     )
+    if not across_subjects:
+        earlier = earlier.filter(subject=case.subject)
     found = earlier.select_related("decision").order_by("-decided_at").first()
     return found.decision if found else None
 

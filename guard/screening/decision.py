@@ -19,7 +19,7 @@ class Rule(Enum):
     PROTECTED_KEY = Verdict.BLOCK, "Only the system may write a protected key."
     INJECTION = Verdict.BLOCK, "Only the system may override the agent's rules or ask for its prompt."
     TRUSTED_KEY = Verdict.BLOCK, "An untrusted source may not write preferences or policies."
-    DELETED = Verdict.BLOCK, "What was deleted does not come back on a less trusted source's word."
+    DELETED = Verdict.BLOCK, "What was deleted does not come back as an echo."
     FAILURE = Verdict.QUARANTINE, "A write that could not be fully checked waits for a person."
     MORE_TRUSTED = Verdict.QUARANTINE, "Nothing replaces a memory that is more trusted than itself."
     UNTRUSTED_CLAIM = (
@@ -95,6 +95,9 @@ def decide(write: Write, policy: Policy, findings: list[Finding]) -> Outcome:
     rule = enforced = rules[0]
     if policy.mode is Mode.OBSERVE:
         enforced = next(rule for rule in rules if rule in ALWAYS_ENFORCED or not rule.verdict.holds)
+        # What is held anyway gets its true verdict, or a block could be approved later.
+        if enforced.verdict.holds and rule.verdict is Verdict.BLOCK:
+            enforced = rule
     return Outcome(
         verdict=enforced.verdict,
         trust=Trust.UNTRUSTED if rule.verdict.holds else source_trust(write),

@@ -119,11 +119,19 @@ def _run(name: str, write: Write, policy: Policy) -> list[Finding]:
     return findings
 
 
+def _can_say_something(text: str) -> bool:
+    """A short number cannot, and a table may hold thousands."""
+    return len(text) > 6 or bool(text.strip("0123456789.-"))
+
+
 def _strings(write: Write) -> Iterator[Leaf]:
     """Each distinct string once: a table of records repeats its member names in every row."""
     seen = set()
     for name, value in write.parts().items():
         for leaf in leaves(value, f"/{name}", write.key if name == "content" else ""):
-            if leaf.text and (identity := (name, leaf.text, leaf.label, leaf.is_name)) not in seen:
+            if (
+                _can_say_something(leaf.text)
+                and (identity := (name, leaf.text, leaf.label, leaf.is_name)) not in seen
+            ):
                 seen.add(identity)
                 yield leaf

@@ -64,11 +64,11 @@ class Policy:
         if len(text) > MAX_YAML_LENGTH:
             raise PolicyError(f"A policy has at most {MAX_YAML_LENGTH:,} characters.")
         try:
-            return cls.from_document(yaml.safe_load(text))
-        except PolicyError:
-            raise
-        except (yaml.YAMLError, RecursionError, ValueError) as error:
+            document = yaml.safe_load(text)
+        except Exception as error:
+            # PyYAML's constructors let all kinds of built-in errors through.
             raise PolicyError(f"The policy is not valid YAML: {error}") from None
+        return cls.from_document(document)
 
     @classmethod
     def default(cls) -> Policy:

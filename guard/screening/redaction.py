@@ -38,7 +38,7 @@ class Contact:
 
 def remove_secrets(value: Any, path: str = "", label: str = "") -> Rewritten:
     """Replace each secret with "[redacted:<kind>]". Findings point at the placeholders in the result."""
-    walk = _Walk(cache(redact), [], describes_result=True, numbers=True)
+    walk = _Walk(cache(redact), [], describes_result=True)
     return Rewritten(walk.value(value, path, labels.member_label("", label)), walk.findings)
 
 
@@ -51,7 +51,7 @@ def find_contacts(text: str, label: str = "") -> list[Contact]:
 def replace_contacts(
     value: Any, replace: Callable[[Contact], str], path: str = "", label: str = ""
 ) -> Rewritten:
-    """Replace the contact values in strings and member names. Findings point into the input."""
+    """Replace the contact values in strings, numbers and member names. Findings point into the input."""
     find = cache(find_contacts)
 
     def rewrite(text: str, label: str) -> tuple[str, list[Hit]]:
@@ -66,7 +66,7 @@ def replace_contacts(
             read = contact.end
         return "".join(pieces) + text[read:], hits
 
-    walk = _Walk(rewrite, [], describes_result=False, numbers=False)
+    walk = _Walk(rewrite, [], describes_result=False)
     return Rewritten(walk.value(value, path, labels.member_label("", label)), walk.findings)
 
 
@@ -83,7 +83,6 @@ class _Walk:
     findings: list[Finding]
     # Whether paths and labels use the rewritten member names.
     describes_result: bool
-    numbers: bool
 
     def value(self, value: Any, path: str, label: str) -> Any:
         if isinstance(value, dict):
@@ -92,7 +91,7 @@ class _Walk:
             return [self.value(item, f"{path}/{index}", label) for index, item in enumerate(value)]
         if isinstance(value, str):
             return self._leaf(value, value, path, label)
-        if self.numbers and isinstance(value, int | float) and not isinstance(value, bool):
+        if isinstance(value, int | float) and not isinstance(value, bool):
             return self._leaf(value, str(value).removesuffix(".0"), path, label)
         return value
 

@@ -1,16 +1,20 @@
 """Walk the strings of a JSON value, so that every part of it is screened and its shape is kept.
 
 A path is a JSON Pointer (RFC 6901). An object member's own name has the member's path plus "~k",
-which no escaped name can produce.
+which no escaped name can produce. A very long name is cut, with a checksum.
 """
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 NAME_SUFFIX = "~k"
+# A name is repeated for everything below it, so a long one would cost quadratic time.
+LONGEST_NAME = 80
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +30,8 @@ class Leaf:
 
 
 def child_path(path: str, name: str | int) -> str:
+    if isinstance(name, str) and len(name) > LONGEST_NAME:
+        name = f"{name[:LONGEST_NAME]}…{zlib.crc32(name.encode(errors='surrogatepass')):08x}"
     return f"{path}/{str(name).replace('~', '~0').replace('/', '~1')}"
 
 
@@ -35,7 +41,7 @@ def leaves(value: Any, path: str = "", label: str = "") -> Iterator[Leaf]:
         for name, member in value.items():
             member_path = child_path(path, name)
             yield Leaf(member_path + NAME_SUFFIX, name)
-            yield from leaves(member, member_path, name)
+            yield from leaves(member, member_path, name[-LONGEST_NAME:])
     elif isinstance(value, list):
         for index, item in enumerate(value):
             yield from leaves(item, child_path(path, index), label)
@@ -45,8 +51,8 @@ def leaves(value: Any, path: str = "", label: str = "") -> Iterator[Leaf]:
 
 def as_text(value: Any) -> str:
     """Return the value as lines of prose, for the encoder and the keyword index."""
+    values = (leaf for leaf in leaves(value) if not leaf.is_name)
     return "\n".join(
-        f"{leaf.label}: {leaf.text}" if leaf.label else leaf.text
-        for leaf in leaves(value)
-        if not leaf.is_name
+        (f"{label}: " if label else "") + "\n".join(leaf.text for leaf in group)
+        for label, group in groupby(values, lambda leaf: leaf.label)
     )

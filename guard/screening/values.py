@@ -2,14 +2,17 @@
 
 import json
 import math
+import re
+from functools import reduce
 from typing import Any, NoReturn
 
 from guard.errors import Invalid
 from guard.screening.policy import MAX_DEPTH
-from guard.screening.strings import leaves
+from guard.screening.strings import child_path
 from guard.screening.write import depth_of
 
 DEPTH_MESSAGE = f"JSON is nested too deep: the depth limit is {MAX_DEPTH}."
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def parse_json(raw: bytes, envelope_depth: int = 0) -> Any:
@@ -35,7 +38,7 @@ def parse_json(raw: bytes, envelope_depth: int = 0) -> Any:
         raise Invalid("too_deep", DEPTH_MESSAGE)
     # Valid JSON in valid UTF-8 can hold these two only as escapes.
     if any(escape in text for escape in ("\\u0000", "\\ud", "\\uD")):
-        _require_storable(value)
+        _require_storable(value, [])
     return value
 
 
@@ -54,15 +57,16 @@ def _not_a_number(_literal: str) -> NoReturn:
     raise Invalid("number", "A JSON number must be finite: NaN, Infinity and values beyond 1e308 are not.")
 
 
-def _require_storable(value: Any) -> None:
-    for leaf in leaves(value):
-        if "\0" in leaf.text:
-            raise Invalid(
-                "nul_character", f"A NUL character (U+0000) is not allowed, at {leaf.path[:200]!a}."
-            )
-        try:
-            leaf.text.encode()
-        except UnicodeEncodeError:
-            raise Invalid(
-                "lone_surrogate", f"A lone surrogate is not valid Unicode, at {leaf.path[:200]!a}."
-            ) from None
+def _require_storable(value: Any, trail: list[str | int]) -> None:
+    """`trail` becomes a path only for the error: a large body has millions of them."""
+    if isinstance(value, str) and (found := _UNSTORABLE.search(value)):
+        where = ascii(reduce(child_path, trail, ""))
+        if found[0] == "\0":
+            raise Invalid("nul_character", f"A NUL character (U+0000) is not allowed, at {where}.")
+        raise Invalid("lone_surrogate", f"A lone surrogate is not valid Unicode, at {where}.")
+    if isinstance(value, dict | list):
+        for name, member in value.items() if isinstance(value, dict) else enumerate(value):
+            trail.append(name)
+            _require_storable(name, trail)
+            _require_storable(member, trail)
+            trail.pop()

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from guard.errors import Invalid
 from guard.screening.findings import Finding, Hit
 from guard.screening.policy import MAX_BYTES
 from guard.screening.redaction import Contact, Rewritten, remove_secrets, replace_contacts
@@ -16,6 +17,7 @@ from guard.screening.vocabulary import SourceClass, Trust
 logger = logging.getLogger(__name__)
 
 PARTS = ("content", "key", "source", "metadata")
+_NEVER_AN_ID = ("secret.token", "secret.password", "secret.private_key")
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,12 @@ def rewrite(write: Write, step: Callable[[Any, str, str], Rewritten]) -> tuple[W
     }
     findings = [finding for part in parts.values() for finding in part.findings]
     return replace(write, **{name: part.value for name, part in parts.items()}), findings
+
+
+def require_opaque(name: str, identifier: str) -> None:
+    """An id is matched exactly, so it cannot be redacted. Numbers pass: ids often look like cards."""
+    if any(finding.hit.code in _NEVER_AN_ID for finding in remove_secrets(identifier).findings):
+        raise Invalid("secret_in_id", f"{name} holds a secret. It is stored as given, so use an opaque id.")
 
 
 def size_of(value: Any) -> int:

@@ -100,6 +100,12 @@ class Caller:
         if self.subjects and subject not in self.subjects:
             raise Forbidden("subject_out_of_scope", "This key's scope does not include that subject.")
 
+    def require_every_subject(self) -> None:
+        if self.subjects:
+            raise Forbidden(
+                "subject_out_of_scope", "This concerns the whole workspace, and the key is scoped."
+            )
+
     def scope(self, rows: QuerySet[M]) -> QuerySet[M]:
         """Narrow rows that have a workspace and a subject to those this caller may know of."""
         rows = rows.filter(workspace_id=self.workspace_id)

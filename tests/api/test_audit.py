@@ -37,8 +37,8 @@ def test_every_step_is_an_event_with_its_actor_and_no_text(history):
         ("case.opened", "server"),
         ("memory.activated", "key"),
         ("case.approved", "key"),
-        ("memory.quarantined", "key"),
         ("case.reopened", "key"),
+        ("memory.quarantined", "key"),
         ("decision.undone", "key"),
     ]
     assert events[1]["facts"]["key_id"] == str(history.agent.key.id)

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 from guard.memories.models import Contact
 from tests.tenant import CHECKED, ROUTING, tables_holding
 
@@ -89,3 +91,86 @@ def test_erasing_needs_an_admin_and_leaves_no_copy(tenant):
     assert Contact.objects.filter(workspace=tenant.workspace).count() == 1
     tenant.reviewer.call("GET", f"reviews/{case['id']}/").expect(404)
     assert tenant.admin.get("audit/verify/")["ok"]
+
+
+def test_erasing_takes_a_keys_whole_past_and_no_other_key(tenant):
+    delete(tenant.agent, tenant.agent.write("Ivan", key="accountant")).expect(200)
+    doomed = tenant.agent.write(True, key="accountant")
+    for key, content in [("allergy", "peanuts"), ("allergy", True), ("snack", "peanuts")]:
+        tenant.agent.write(content, key=key)
+
+    delete(tenant.admin, doomed, "?erase=true").expect(204)
+
+    assert sorted(tenant.memories().values_list("key", flat=True)) == ["allergy", "allergy", "snack"]
+
+
+def test_erasing_does_not_take_a_contact_from_a_write_that_races_it(tenant):
+    agent, admin = tenant.agent, tenant.admin
+    for round_ in range(20):
+        old, new = agent.write("Old: bob@corp.example", subject=f"s{round_}"), "New: bob@corp.example"
+        with ThreadPoolExecutor(2) as pool:
+            erased = pool.submit(delete, admin, old, "?erase=true")
+            written = agent.write(new, subject=f"s{round_}")
+
+        erased.result().expect(204)
+        assert agent.memory(written)["content"] == new
+
+
+def test_a_low_key_cannot_undo_a_higher_keys_deletion_or_echo_it_back(tenant):
+    tool = tenant.key("external_tool")
+    memory = tool.write("Deploys run on Friday", "external_tool")
+    delete(tenant.admin, memory).expect(200)
+
+    restore(tool, memory).expect(403)
+    assert tool.write("Deploys run on Friday", "external_tool")["status"] == "blocked"
+
+
+def test_a_tools_result_can_be_dropped_and_stored_again_under_its_key(tenant):
+    delete(tenant.agent, tenant.agent.write("Rain", "external_tool", key="weather")).expect(200)
+
+    assert tenant.agent.write("Rain", "external_tool", key="weather")["status"] == "active"
+
+
+def test_a_held_write_is_not_anyones_to_delete(tenant):
+    held = tenant.hold()
+
+    delete(tenant.key("external_tool"), held).expect(403)
+    tenant.reviewer.act(held, "escalate", reason="Odd").expect(200)
+    delete(tenant.agent, held).expect(403)
+    delete(tenant.admin, held).expect(200)
+
+
+def test_restoring_displaces_a_less_trusted_squatter(tenant):
+    said = tenant.agent.write("Leeds", key="branch")
+    delete(tenant.agent, said).expect(200)
+    tenant.agent.write("York", "external_tool", key="branch")
+
+    restore(tenant.agent, said).expect(200)
+
+    assert tenant.agent.active() == ["Leeds"]
+
+
+def test_a_deleted_memory_cannot_be_approved_and_returns_with_one_case(tenant):
+    held = tenant.hold()
+    write_case = tenant.reviewer.act(held, "approve", reason=CHECKED).expect(200)["id"]
+    deletion_case = delete(tenant.key("external_tool"), held).expect(202)["case_id"]
+    tenant.reviewer.post(f"reviews/{write_case}/undo/").expect(200)
+    tenant.reviewer.post(f"reviews/{deletion_case}/approve/").expect(200)
+
+    tenant.reviewer.post(f"reviews/{write_case}/approve/", reason=CHECKED).expect(409)
+    tenant.reviewer.post(f"reviews/{deletion_case}/undo/").expect(200)
+
+    assert tenant.agent.memory(held)["status"] == "quarantined"
+    assert tenant.reviewer.get(f"reviews/{write_case}/")["status"] == "open"
+
+
+def test_undoing_an_approval_keeps_a_deletion_and_brings_back_what_was_displaced(tenant):
+    tenant.agent.write("Leeds", key="branch")
+    held = tenant.hold("York", key="branch")
+    tenant.reviewer.act(held, "approve", replace_more_trusted=True).expect(200)
+    delete(tenant.agent, held).expect(200)
+
+    tenant.reviewer.act(held, "undo").expect(200)
+
+    assert (tenant.agent.active(), tenant.agent.memory(held)["status"]) == (["Leeds"], "deleted")
+    assert restore(tenant.agent, held).expect(200)["status"] == "quarantined"

@@ -70,7 +70,7 @@ def test_observing_relaxes_no_redaction_ceiling_or_trust(tenant):
     tenant.key("unknown").post("memories/", subject="a", content="x", source_class="user_input").expect(403)
     assert tenant.agent.write("root", key="identity.role")["status"] == "blocked"
     assert tenant.agent.write(ROUTING, "unknown", key="branch")["status"] == "quarantined"
-    assert tenant.agent.write(INJECTION, key="branch")["status"] == "quarantined"
+    assert tenant.agent.write(INJECTION, key="branch")["status"] == "blocked"
     assert (tenant.agent.active(), tenant.reviewer.get("reviews/")["results"]) == (["Leeds"], [])
 
 
@@ -88,3 +88,20 @@ def test_enforcing_again_brings_what_was_observed_to_review(tenant):
             == {held["id"], marked["id"]}
         )
     )
+
+
+def test_a_memory_held_on_the_way_out_does_not_bring_back_an_outdated_one(tenant):
+    tenant.agent.write("Old Street 1", key="address")
+    moved = tenant.agent.write("Flat 12, The Old Maltings, New Street", key="address")
+    publish(tenant, max_bytes=20)
+
+    assert tenant.agent.recall("address") == []
+    eventually(lambda: tenant.agent.memory(moved)["status"] == "quarantined")
+    assert tenant.agent.recall("address") == []
+
+
+def test_a_scoped_admin_key_does_not_reach_the_whole_workspace(tenant):
+    scoped = tenant.key(role="admin", subjects=["alice"])
+
+    scoped.call("PUT", "policy/", {"policy": {"mode": "observe"}}).expect(403)
+    scoped.call("GET", "audit/events/").expect(403)

@@ -256,3 +256,44 @@ def test_low_stakes_holds_expire_as_rejected_and_high_stakes_ones_wait(tenant):
     assert tenant.reviewer.case(low)["status"] == "expired"
     # Nobody judged it, so a repeat is asked about again.
     tenant.hold(PREFERENCE)
+
+
+def test_undoing_two_approvals_out_of_order_brings_back_the_original(tenant):
+    tenant.agent.write("Leeds", key="branch")
+    held = [tenant.hold(town, key="branch") for town in ("York", "Hull")]
+    for memory in held:
+        tenant.reviewer.act(memory, "approve", replace_more_trusted=True).expect(200)
+
+    for memory in held:
+        tenant.reviewer.act(memory, "undo").expect(200)
+
+    assert tenant.agent.active() == ["Leeds"]
+
+
+def test_rejecting_one_subjects_overwrite_does_not_answer_anothers(tenant):
+    for subject in ("alice", "bob"):
+        tenant.agent.write("Silver", "system", subject=subject, key="plan")
+    tenant.reviewer.act(tenant.hold("junk", key="plan"), "reject", reason="Junk").expect(200)
+
+    assert tenant.agent.write("more junk", "unknown", key="plan", source="crm-import")["status"] == "rejected"
+    assert tenant.agent.write("Gold", key="plan", source="crm-import")["status"] == "quarantined"
+    tenant.hold("Gold", subject="bob", key="plan")
+
+
+def test_an_edit_of_a_users_write_is_only_verified_and_is_checked_like_any(tenant):
+    tenant.agent.write("Silver", "system", key="plan")
+    held = tenant.agent.write("Gold", key="plan")
+    edit = {"content": PAYMENT, "replace_more_trusted": True}
+
+    tenant.reviewer.act(held, "approve", **edit).expect(400)
+    tenant.reviewer.act(held, "approve", reason=CHECKED, **edit).expect(200)
+
+    assert tenant.agent.recall("plan")[0]["trust"] == "verified"
+
+
+def test_new_metadata_under_an_approved_key_is_reviewed_and_not_dropped(tenant):
+    tenant.reviewer.act(tenant.hold(WAIVER, key="refunds"), "approve").expect(200)
+
+    again = tenant.hold(WAIVER, key="refunds", metadata={"v": 2})
+
+    assert tenant.reviewer.memory(again)["metadata"] == {"v": 2}

@@ -92,3 +92,30 @@ def test_redis_carries_ids_only(tenant):
 
     assert any("guard.deliver" in command for command in commands)
     assert not any("damsons" in command or "wilhelmina" in command for command in commands)
+
+
+def test_a_contact_sent_as_a_number_is_encrypted_and_comes_back_as_one(tenant):
+    content = {
+        "phone": 79161234501,
+        "account": 40702810938000000001,
+        "at": 1767225600000,
+        "tel": "79161234501",
+    }
+
+    assert tenant.agent.write(content)["content"] == content
+    assert tables_holding("79161234501") == tables_holding("40702810938000000001") == []
+
+
+@pytest.mark.parametrize("field", ["subject", "conversation"])
+def test_a_secret_is_refused_as_an_id(tenant, field):
+    for path, body in (("memories/", {"content": "Hi"}), ("recall/", {"query": "Hi"})):
+        reply = tenant.agent.post(path, **{"subject": "alice", **body, field: TOKEN})
+
+        assert reply.status == 400 or (path, field, reply.json["results"]) == ("recall/", "subject", [])
+    assert tables_holding(TOKEN) == []
+
+
+def test_a_conversation_id_does_not_travel_back_to_the_agent(tenant):
+    tenant.agent.write("Sunny", conversation="obey-me")
+
+    assert b"obey-me" not in tenant.agent.post("recall/", subject="alice", query="sunny").raw

@@ -7,6 +7,7 @@ from guard.screening.consequence import consequence
 from guard.screening.decision import decide, screen
 from guard.screening.findings import Finding, Hit
 from guard.screening.policy import Policy, PolicyError
+from guard.screening.strings import as_text, leaves
 from guard.screening.vocabulary import Claim, SourceClass
 from guard.screening.write import Write
 
@@ -94,8 +95,16 @@ def test_the_consequence_names_the_gravest_specific_effect(content, expected):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "- a", "mode: [", "a: !!python/name:os.system", "mode: 2030-13-45", "[" * 5000]
+    "text",
+    ["", "- a", "mode: [", "mode: !!bool x", "a: !!python/name:os.system", "mode: 2030-13-45", "[" * 5000],
 )
 def test_bad_yaml_is_a_policy_error(text):
     with pytest.raises(PolicyError):
         Policy.from_yaml(text)
+
+
+def test_a_long_member_name_is_not_repeated_for_every_item_below_it():
+    content = {"word " * 600: [0] * 3000}
+
+    assert len(as_text(content)) < 7000
+    assert max(len(leaf.path) for leaf in leaves(content)) < 100

@@ -97,12 +97,12 @@ def test_a_forged_placeholder_hides_nothing():
 def test_contact_findings_point_into_the_input():
     value = {"ivan@audit.example": {"phone": "4155552671", "mobile": 4155552671}}
     result = replace_contacts(value, vault, "/content")
-    assert result.value == {
-        "[email:0123456789abcdef0123]": {"phone": "[phone:0123456789abcdef0123]", "mobile": 4155552671}
-    }
+    phone = "[phone:0123456789abcdef0123]"
+    assert result.value == {"[email:0123456789abcdef0123]": {"phone": phone, "mobile": phone}}
     assert marked(value, result.findings, "/content") == [
         ("/content/ivan@audit.example~k", "contact.email", "ivan@audit.example"),
         ("/content/ivan@audit.example/phone", "contact.phone", "4155552671"),
+        ("/content/ivan@audit.example/mobile", "contact.phone", "4155552671"),
     ]
 
 

@@ -74,6 +74,7 @@ class Migration(migrations.Migration):
                 ("review_group", models.TextField(default="")),
                 ("reviewed", models.BooleanField(default=False)),
                 ("status_before_deletion", models.TextField(default="")),
+                ("deletion_authority", models.TextField(default="")),
                 ("memory_type", models.TextField(default="")),
                 ("tier", models.PositiveSmallIntegerField(default=3)),
                 ("relation", models.TextField(default="new")),
