@@ -69,6 +69,12 @@ document.addEventListener("click", (event) => {
   for (const menu of all("details.menu[open]")) menu.open = menu.contains(event.target);
 });
 
+// htmx gives the focus back to the field of the same id. On the next case, that would
+// turn the reviewer's shortcuts into its note, and their Enter into its approval.
+document.addEventListener("htmx:beforeSwap", (event) => {
+  if (event.detail.target === document.body) document.activeElement?.blur();
+});
+
 document.addEventListener("htmx:sendError", () => {
   document.getElementById("offline").hidden = false;
   window.scrollTo(0, 0);
