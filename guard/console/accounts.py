@@ -1,6 +1,6 @@
 """Signing in, choosing a workspace and changing one's password."""
 
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import messages
 from django.contrib.auth import views
@@ -42,7 +42,7 @@ class ChangePassword(views.PasswordChangeView):
 @login_required
 def home(request: HttpRequest) -> HttpResponse:
     """Open the member's own workspace before the demo."""
-    workspaces = Workspace.objects.filter(members__user__pk=request.user.pk).order_by("is_demo", "created_at")
-    if first := workspaces.first():
+    workspaces = Workspace.objects.filter(members__user=cast(User, request.user))
+    if first := workspaces.order_by("is_demo", "created_at").first():
         return redirect("console:overview", first.name)
     return render(request, "console/no_workspace.html")

@@ -12,7 +12,7 @@ from django.utils import timezone
 from guard.console import evidence
 from guard.console.forms import CaseForm, valid
 from guard.console.memories import lineage
-from guard.console.queue import Worklist, announce, last_decision
+from guard.console.queue import Worklist, last_decision, summary
 from guard.console.visit import Visit, page
 from guard.errors import Invalid, Refusal
 from guard.intake import deciding, holding
@@ -51,8 +51,7 @@ def _act(visit: Visit, work: Worklist, found: Case, data: dict[str, Any]) -> Htt
         handling.release(caller, found.id)
     elif action == "escalate":
         handling.escalate(caller, found.id, data["reason"])
-        messages.success(visit.request, "Escalated to the admins.")
-        return _next(visit, work, found, data["next_group"])
+        return _next(visit, work, found, data["next_group"], "Escalated to the admins.")
     else:
         edit = (
             deciding.prepare_edit(caller, found.id, _edited(visit, found, data["content"]))
@@ -66,8 +65,8 @@ def _act(visit: Visit, work: Worklist, found: Case, data: dict[str, Any]) -> Htt
             seen_at=data["seen_at"],
             replace_more_trusted=data["replace_more_trusted"],
         )
-        announce(visit, deciding.decide(caller, [found.id], choice, edit))
-        return _next(visit, work, found, data["next_group"])
+        decision = deciding.decide(caller, [found.id], choice, edit)
+        return _next(visit, work, found, data["next_group"], summary(decision))
     return visit.redirect("case", found.id, query=work.query)
 
 
@@ -83,12 +82,13 @@ def _edited(visit: Visit, found: Case, text: str) -> Any:
     return content
 
 
-def _next(visit: Visit, work: Worklist, done: Case, next_group: str) -> HttpResponse:
+def _next(visit: Visit, work: Worklist, done: Case, next_group: str, news: str) -> HttpResponse:
     """The rest of this group, then the group that stood below it, then the top of the list."""
     rows = queue.workable(visit.caller, work.open_cases).exclude(id=done.id)
     following = queue.first_of(rows, done.group) or queue.first_of(rows, next_group)
     if following is None and (top := queue.ranked(rows).first()):
         following = queue.first_of(rows, top["group"])
+    messages.success(visit.request, f"{news} Here is the next one." if following else news)
     if following is None:
         return visit.redirect("queue", query=work.query)
     return visit.redirect("case", following.id, query=work.query)

@@ -65,7 +65,7 @@ class QueueFilter(forms.Form):
         required=False,
     )
     source_class = _choice(SOURCES_MOST_TRUSTED_FIRST, "Any source class")
-    assignment = _choice(ASSIGNMENTS, "Anyone's")
+    assignment = _choice(ASSIGNMENTS, "Claimed or not")
 
 
 class CaseForm(forms.Form):

@@ -85,16 +85,20 @@ def blocked(visit: Visit) -> HttpResponse:
     return visit.render("blocked", {"form": form, "page": shown, "listed": listed, "tab": "blocked"})
 
 
-@page(Permission.REVIEW, ["POST"])
+@page(Permission.REVIEW, ["GET", "POST"])
 def bulk(visit: Visit) -> HttpResponse:
     """Preview a decision on the selected groups, then apply it to exactly the cases previewed."""
-    work, data = Worklist(visit), valid(BulkForm(visit.request.POST)).cleaned_data
+    work = Worklist(visit)
+    # Back and Reload come here without the selection.
+    if not visit.is_post:
+        return visit.redirect("queue", query=work.query)
+    data = valid(BulkForm(visit.request.POST)).cleaned_data
     choice = Choice(RULINGS[data["action"]], data["reason"], in_bulk=True)
     if not data["cases"]:
         groups = [group for group in visit.request.POST.getlist("group") if group.isalnum()]
         return _preview(visit, work, work.open_cases.filter(group__in=groups), data)
     try:
-        announce(visit, deciding.decide(visit.caller, data["cases"], choice))
+        messages.success(visit.request, summary(deciding.decide(visit.caller, data["cases"], choice)))
     except Refusal as refusal:
         visit.note(refusal)
         messages.error(visit.request, f"Nothing was changed. {refusal.detail}")
@@ -125,8 +129,8 @@ def last_decision(visit: Visit) -> Decision | None:
     return undoing.own_decisions(visit.caller).filter(created_at__gt=timezone.now() - QUICK_UNDO).first()
 
 
-def announce(visit: Visit, decision: Decision) -> None:
-    messages.success(visit.request, f"{_cases(decision.cases.count())} {Ruling(decision.ruling).label}.")
+def summary(decision: Decision) -> str:
+    return f"{_cases(decision.cases.count())} {Ruling(decision.ruling).label}."
 
 
 def _preview(
@@ -155,6 +159,7 @@ def _preview(
         "briefs": briefs(visit.caller, sorted(texts, key=lambda case: (case.gravity, case.created_at))),
         "with_others": total - workable.count(),
         "need_check": workable.count() - allowed.count(),
+        "first_to_check": workable.filter(needs_check=True).order_by(*queue.WORK_ORDER).first(),
         "beyond_preview": allowed.count() - len(ids),
     }
     return visit.render("bulk", context, status)

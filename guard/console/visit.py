@@ -10,7 +10,7 @@ from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
-from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.http import HttpResponseClientRedirect, push_url
 
 from guard.audit.journal import record_refusal
 from guard.errors import Forbidden, NotFound, Refusal
@@ -91,7 +91,9 @@ def page(permission: Permission, methods: Sequence[str] = ("GET",)) -> Callable[
                 return view(visit, **arguments)
             except Refusal as refusal:
                 visit.note(refusal)
-                return visit.render("error", {"refusal": refusal}, refusal.status)
+                response = visit.render("error", {"refusal": refusal}, refusal.status)
+                # An action's address cannot be reloaded, so it stays out of the history.
+                return push_url(response, False) if visit.is_post else response
 
         guarded.permission = permission  # type: ignore[attr-defined]
         return guarded

@@ -9,7 +9,8 @@ from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from guard.console.evidence import Run, runs
+from guard.console.evidence import Line, Run, lines, runs
+from guard.intake.briefs import Brief
 from guard.screening.strings import as_text
 
 register = template.Library()
@@ -31,8 +32,14 @@ def plain(text: object) -> SafeString:
 
 @register.filter
 def excerpt(content: Any) -> SafeString:
-    text = " ".join((as_text(content) or str(content))[: EXCERPT_LENGTH * 4].replace("\n", " · ").split())
+    text = " ".join((as_text(content) or str(content)).strip().replace("\n", " · ").split())
     return plain(text if len(text) <= EXCERPT_LENGTH else text[:EXCERPT_LENGTH] + "…")
+
+
+@register.filter
+def whole_text(brief: Brief) -> list[Line]:
+    """For wherever a decision covers a text: an excerpt could end before the harm begins."""
+    return lines(brief.write, brief.memory.findings)
 
 
 @register.filter
