@@ -1,0 +1,35 @@
+from playwright.sync_api import expect
+
+from tests.console.pages import case_path, memory_path
+from tests.tenant import INJECTION, PREFERENCE, ROUTING
+
+SIDEWAYS = """[...document.querySelectorAll("html, body *")]
+    .filter((e) => e.matches("html") || /auto|scroll/.test(getComputedStyle(e).overflowX))
+    .filter((e) => e.scrollWidth > e.clientWidth)
+    .map((e) => `${e.tagName}.${e.className}`)"""
+LISTS = ["", "queue/", "queue/?tab=low", "queue/?tab=decided", "blocked/", "memories/?status=all"]
+OTHERS = ["playground/", "policy/", "audit/", "keys/", "members/"]
+
+
+def test_nothing_scrolls_sideways_on_a_phone(tenant, browse, admin):
+    unbroken = "w" * 100
+    held = tenant.hold(f"{ROUTING} {unbroken}", subject=unbroken, source=unbroken, key=unbroken)
+    tenant.hold(PREFERENCE)
+    tenant.key(name=unbroken[:60], subjects=[unbroken]).call("GET", "audit/verify/").expect(403)
+    tenant.agent.write(INJECTION, "unknown", subject=unbroken)
+    paths = [*map(tenant.path, LISTS + OTHERS), case_path(tenant, held), memory_path(tenant, held)]
+    page = browse(admin, "/password/", viewport={"width": 390, "height": 800})
+
+    overflowing = {}
+    for path in paths:
+        assert page.goto(path).ok
+        if elements := page.evaluate(SIDEWAYS):
+            overflowing[path] = elements
+
+    assert overflowing == {}
+
+
+def test_the_api_docs_render_with_no_outside_request(browse):
+    page = browse(None, "/api/docs/")
+
+    expect(page.locator('[data-path="/api/v1/recall/"]')).to_be_visible()

@@ -1,0 +1,119 @@
+from uuid import uuid4
+
+import pytest
+from django.test import Client
+from django.urls import reverse
+
+from guard.console import urls
+from tests.console.pages import case_of, case_path, statuses, text
+from tests.tenant import WAIVER
+
+EVERYONE = {"admin", "reviewer", "auditor"}
+REVIEWERS, AUDITORS, ADMINS = {"admin", "reviewer"}, {"admin", "auditor"}, {"admin"}
+# Route, method, who may, and the status that they get for an empty form.
+TABLE = [
+    ("overview", "get", EVERYONE, 200),
+    ("queue", "get", REVIEWERS, 200),
+    ("bulk", "get", REVIEWERS, 303),
+    ("bulk", "post", REVIEWERS, 400),
+    ("case", "get", REVIEWERS, 200),
+    ("case", "post", REVIEWERS, 400),
+    ("undo", "post", REVIEWERS, 303),
+    ("blocked", "get", REVIEWERS, 200),
+    ("memories", "get", REVIEWERS, 200),
+    ("memory", "get", REVIEWERS, 200),
+    ("delete", "post", ADMINS, 303),
+    ("restore", "post", ADMINS, 303),
+    ("playground", "get", REVIEWERS, 200),
+    ("playground", "post", REVIEWERS, 400),
+    ("policy", "get", EVERYONE, 200),
+    ("policy", "post", ADMINS, 400),
+    ("audit", "get", AUDITORS, 200),
+    ("verify", "post", AUDITORS, 303),
+    ("keys", "get", ADMINS, 200),
+    ("keys", "post", ADMINS, 400),
+    ("revoke", "post", ADMINS, 303),
+    ("members", "get", ADMINS, 200),
+    ("members", "post", ADMINS, 400),
+    ("change-member", "post", ADMINS, 400),
+]
+
+
+def objects(tenant, decider):
+    """An id for each route that takes one."""
+    held, stored = tenant.hold(WAIVER), tenant.agent.write("My branch is Leeds")["id"]
+    decider.post(case_path(tenant, held), {"action": "approve"})
+    case = case_of(held)
+    ids = {"case": case.id, "undo": case.decision_id or uuid4(), "revoke": tenant.key().key.id}
+    return ids | dict.fromkeys(["memory", "delete", "restore"], stored)
+
+
+def visit_all(client, tenant, ids):
+    def path(name):
+        return reverse(f"console:{name}", args=[tenant.workspace.name, *([ids[name]] if name in ids else [])])
+
+    return {(name, method): getattr(client, method)(path(name)) for name, method, _, _ in TABLE}
+
+
+def test_every_workspace_route_declares_a_permission_and_is_in_the_table():
+    outside = {route.name for route in urls.urlpatterns if not hasattr(route, "url_patterns")}
+    inside = [route for group in urls.urlpatterns for route in getattr(group, "url_patterns", [])]
+
+    assert outside == {"home", "sign-in", "sign-out", "password"}
+    assert [route.name for route in inside if not hasattr(route.callback, "permission")] == []
+    assert {route.name for route in inside} == {name for name, *_ in TABLE}
+
+
+@pytest.mark.parametrize("role", sorted(EVERYONE))
+def test_each_role_reaches_only_its_own_pages(tenant, role):
+    member = tenant.member(role)
+
+    replies = visit_all(member, tenant, objects(tenant, member))
+
+    expected = {(name, method): status if role in roles else 403 for name, method, roles, status in TABLE}
+    assert {route: reply.status_code for route, reply in replies.items()} == expected
+
+
+def test_a_visitor_is_sent_to_sign_in(tenant, admin):
+    replies = visit_all(Client(headers={"host": "127.0.0.1"}), tenant, objects(tenant, admin))
+
+    assert {reply.get("Location", "").partition("?")[0] for reply in replies.values()} == {"/sign-in/"}
+
+
+def test_another_workspace_and_its_objects_do_not_exist(tenant, other_tenant, admin):
+    ids, outsider = objects(tenant, admin), other_tenant.member("admin")
+
+    at_our_address = visit_all(outsider, tenant, ids)
+    at_their_own = visit_all(outsider, other_tenant, ids)
+
+    assert {reply.status_code for reply in at_our_address.values()} == {404}
+    assert {reply.status_code for (name, _), reply in at_their_own.items() if name in ids} == {404}
+
+
+def test_an_auditor_sees_counts_but_no_memory_text(tenant, reviewer):
+    tenant.hold()
+    auditor = tenant.member("auditor")
+
+    assert "ivan@audit.example" in text(reviewer.get(tenant.path()))
+    assert "High-stakes groups" in text(auditor.get(tenant.path()))
+    for path in ("", "audit/", "policy/"):
+        assert "ivan" not in text(auditor.get(tenant.path(path))).lower()
+
+
+def test_a_refused_look_is_audited(tenant, reviewer):
+    reviewer.get(tenant.path("keys/"))
+
+    assert tenant.events("request.refused").get().actor_id == reviewer.user.id
+
+
+def test_a_decision_needs_the_csrf_token(tenant, reviewer):
+    held = tenant.hold(WAIVER)
+    forger = Client(enforce_csrf_checks=True, headers={"host": "127.0.0.1"})
+    forger.cookies = reviewer.cookies
+
+    assert forger.post(case_path(tenant, held), {"action": "approve"}).status_code == 403
+    assert statuses(held) == ["open"]
+
+
+def test_a_link_cannot_revoke_a_key(tenant, admin):
+    assert admin.get(tenant.path(f"keys/{tenant.agent.key.id}/revoke/")).status_code == 405
