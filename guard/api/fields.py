@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from guard.screening.json_input import DEPTH_MESSAGE
 from guard.screening.policy import MAX_DEPTH
-from guard.screening.values import DEPTH_MESSAGE
 from guard.screening.write import depth_of
 
 

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.http import HttpRequest, UnreadablePostError
 
 from guard.errors import Invalid, Refusal, TooLarge
-from guard.screening.values import parse_json
+from guard.screening.json_input import parse_json
 
 MAX_BODY_BYTES = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
 # A batch wraps each value in the body, its `items` and the item.

@@ -22,7 +22,7 @@ from guard.memories import lifecycle, vault
 from guard.memories.lifecycle import Placement
 from guard.review import cases, handling, queue
 from guard.review.models import OPEN, Case, Ruling
-from guard.screening.values import parse_json
+from guard.screening.json_input import parse_json
 from guard.workspaces.access import Permission
 
 SHOWN_SIBLINGS = 20

@@ -21,6 +21,7 @@ from guard.workspaces.models import Member, Workspace
 PAGE_SIZE = 50
 # The element that filter forms replace.
 RESULTS = "results"
+WITH_RESULTS = ("audit", "blocked", "memories", "playground", "queue")
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Visit:
     def render(self, template: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
         """Render `template`, or only its results when a filter form asks for them."""
         context |= {"visit": self, "ws": self.workspace.name, "can": self.can}
-        if self.request.htmx.target == RESULTS and template != "error":  # type: ignore[attr-defined]
+        if self.request.htmx.target == RESULTS and template in WITH_RESULTS:  # type: ignore[attr-defined]
             return render(self.request, f"console/{template}_results.html", context, status=status)
         memberships = Member.objects.filter(user_id=self.member.user_id).select_related("workspace")
         context["workspaces"] = [item.workspace for item in memberships.order_by("workspace__name")]
