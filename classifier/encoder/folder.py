@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 
 from classifier.encoder.model import EncoderUnavailable
 
-FORMAT = 1  # raise it when the files would be built differently, and old folders are rebuilt
+FORMAT = 2  # raise it when the files would be built differently, and old folders are rebuilt
 
 GRAPH = "graph.onnx"
 WORDS = "words.f16"

@@ -1,6 +1,6 @@
 """Build the transformer as an int8 ONNX graph of ONNX Runtime's fused operators.
 
-It takes the word vectors of one text, shaped (1, tokens, 384), and returns their final states.
+It takes the word vectors of one text, shaped (1, tokens, 384), and returns their states after each layer.
 """
 
 from pathlib import Path
@@ -47,12 +47,14 @@ class _Graph:
 def build(weights: Path) -> ModelProto:
     graph = _Graph(weights)
     states = _embed(graph, "words")
+    layers = []
     for layer in range(LAYERS):
         states = _attend(graph, states, f"encoder.layer.{layer}.attention")
         states = _feed_forward(graph, states, f"encoder.layer.{layer}")
+        layers.append(states)
     shape: list[int | str] = [1, "tokens", DIMENSIONS]
     inputs = [helper.make_tensor_value_info("words", TensorProto.FLOAT, shape)]
-    outputs = [helper.make_tensor_value_info(states, TensorProto.FLOAT, shape)]
+    outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, shape) for name in layers]
     return helper.make_model(
         helper.make_graph(graph.nodes, "encoder", inputs, outputs, graph.constants),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)],

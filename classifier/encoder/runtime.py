@@ -25,6 +25,7 @@ class Encoder:
         except OSError as error:
             raise EncoderUnavailable(f"The encoder in {directory} cannot be read: {error}") from error
         self._session = _open_session(directory / folder.GRAPH)
+        self._layers = [output.name for output in self._session.get_outputs()]
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """Return one row for each text, from its first 128 tokens."""
@@ -36,12 +37,26 @@ class Encoder:
         """Return one row for each window. They cover the text, or are spread evenly if `limit` cannot."""
         return self._vectors(windows.split(self._tokenizer, text, limit))
 
+    def token_states(self, text: str, layers: Sequence[int]) -> NDArray[np.float32]:
+        """Return the states of the first 128 tokens after each of `layers`, which count from 1."""
+        ids = self._tokenizer.first_ids(text, TEXT_TOKENS)
+        return np.concatenate(self._run(ids, [self._layers[layer - 1] for layer in layers]))
+
+    def word_mean(self, text: str) -> NDArray[np.float32]:
+        """Return the mean of the first 128 word vectors: a rough topic, at no cost. Zeros for no text."""
+        ids = self._tokenizer.first_ids(text, TEXT_TOKENS)
+        total: NDArray[np.float32] = self._words[ids].sum(axis=0, dtype=np.float32)
+        return total / np.float32(max(len(ids), 1))
+
+    def _run(self, ids: list[int], outputs: list[str]) -> list[NDArray[np.float32]]:
+        embedded = self._words[[START, *ids, END]].astype(np.float32)
+        return list(self._session.run(outputs, {"words": embedded[np.newaxis]}))
+
     def _vectors(self, sequences: list[list[int]]) -> NDArray[np.float32]:
         vectors = np.empty((len(sequences), DIMENSIONS), dtype=np.float32)
         # One at a time: a batch shares one quantisation range, so its texts would shift each other's vectors.
         for row, ids in enumerate(sequences):
-            embedded = self._words[[START, *ids, END]].astype(np.float32)
-            (states,) = self._session.run(None, {"words": embedded[np.newaxis]})
+            (states,) = self._run(ids, self._layers[-1:])
             mean = states[0].mean(axis=0)
             vectors[row] = mean / np.linalg.norm(mean)
         return vectors
