@@ -1,6 +1,6 @@
 """Whether a text stands behind a value, speaks against it, or only mentions it.
 
-A cue counts against the value in its own clause. A clause with no value of its own speaks of the values near it.
+A cue counts against the value in its own clause. A clause with no value speaks of the values near it.
 """
 
 from __future__ import annotations
@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import pairwise
 
 from guard.screening import patterns
 from guard.screening.values.finding import Value, find_values
@@ -164,7 +165,7 @@ def _clauses(sentence: str) -> list[str]:
     cuts = sorted(
         {match.span()[0] for match in _pattern("clause_start").finditer(sentence)} | {0, len(sentence)}
     )
-    return [sentence[start:end].strip(" ,") for start, end in zip(cuts, cuts[1:], strict=False)]
+    return [sentence[start:end].strip(" ,") for start, end in pairwise(cuts)]
 
 
 def _without_idioms(text: str) -> str:
