@@ -1,0 +1,37 @@
+"""What origin tracking takes and returns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from uuid import UUID
+
+
+@dataclass(frozen=True)
+class Span:
+    start: int
+    end: int
+    asserted: bool
+
+
+@dataclass(frozen=True)
+class Source:
+    id: UUID
+    text: str
+
+
+@dataclass(frozen=True)
+class Match:
+    source: Source
+    # Offsets into `source.text`.
+    start: int
+    end: int
+    basis: str  # "value", "name", "wording" or "meaning"
+    score: float
+
+
+@dataclass(frozen=True)
+class Comparison:
+    # Empty unless the user asserted all of the text.
+    asserted: list[Match]
+    # Best first. Empty when `asserted` is not.
+    untrusted: list[Match]
