@@ -1,0 +1,1 @@
+"""An agent writes in one conversation and acts in the next. See README.md beside this file."""
