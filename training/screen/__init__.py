@@ -1,0 +1,1 @@
+"""Train the learned screen. See docs/learned-screening.md."""
