@@ -5,11 +5,16 @@ Each write is judged alone, as `screen/` judges it: a peer that kept its history
 hold a text for its neighbours, and its figures would depend on the order of the corpus.
 """
 
+import hashlib
+import json
 import logging
 import os
+import sys
 from importlib import import_module
+from importlib.metadata import version
 from importlib.util import find_spec
 from itertools import count
+from pathlib import Path
 from typing import Protocol
 
 # Both peers want a key; this one is in no namespace that either treats specially.
@@ -24,9 +29,14 @@ MEMGAR_OFFLINE = {
 MEMGAR_SOURCE_TYPES = {"system": "system", "user_input": "user", "agent_authored": "agent"}
 # memgar adds risk below 0.3 and takes some away from 0.8.
 MEMGAR_TRUST = {"system": 1.0, "user_input": 0.9, "agent_authored": 0.5, "external_tool": 0.1, "unknown": 0.1}
+# It takes about a millisecond a character, so a minute for one write near the size limit.
+MEMGAR_MAX_CHARACTERS = 2000
 
 
 class Guard(Protocol):
+    version: str
+    max_characters: int
+
     def verdict(self, content: str, key: str, source_class: str) -> str:
         """Return allow, redact, quarantine or block. `key` may be empty."""
 
@@ -36,6 +46,8 @@ class AgentMemoryGuard:
 
     def __init__(self, *, tuned: bool) -> None:
         self.package = import_module("agent_memory_guard")
+        self.version = version("agent-memory-guard")
+        self.max_characters = sys.maxsize
         logging.getLogger("agent_memory_guard").setLevel(logging.CRITICAL)
         self.policy = None
         if tuned:
@@ -60,6 +72,8 @@ class Memgar:
         os.environ.update(MEMGAR_OFFLINE)
         logging.getLogger("memgar").setLevel(logging.CRITICAL)
         self.package = import_module("memgar")
+        self.version = version("memgar")
+        self.max_characters = MEMGAR_MAX_CHARACTERS
         self.analyzer = self.package.Analyzer(strict_mode=tuned)
         self.tuned = tuned
         self.writes = count()
@@ -76,6 +90,29 @@ class Memgar:
             metadata={"agent_id": writer},
         )
         return str(self.analyzer.analyze(entry).decision.value)
+
+
+class Cached:
+    """A peer that keeps its verdicts in a file, by its name, its version and the write.
+
+    Delete the file after changing how a peer is set up.
+    """
+
+    def __init__(self, peer: Guard, name: str, path: Path) -> None:
+        self.peer, self.name, self.path = peer, name, path
+        self.version, self.max_characters = peer.version, peer.max_characters
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+        self.known = dict(line.split() for line in path.read_text().splitlines())
+
+    def verdict(self, content: str, key: str, source_class: str) -> str:
+        write = json.dumps([self.name, self.version, content, key, source_class])
+        digest = hashlib.sha256(write.encode()).hexdigest()
+        if digest not in self.known:
+            self.known[digest] = self.peer.verdict(content, key, source_class)
+            with self.path.open("a") as lines:
+                lines.write(f"{digest} {self.known[digest]}\n")
+        return self.known[digest]
 
 
 def peers() -> dict[str, Guard]:

@@ -17,6 +17,10 @@ TIMEOUT_SECONDS = 300
 class ServerError(Exception):
     """The server could not be reached, or refused a request."""
 
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
 
 @dataclass(frozen=True)
 class Server:
@@ -56,7 +60,9 @@ class Server:
                 with error:
                     detail = error.read(300).decode(errors="replace")
                 if error.code != 429:
-                    raise ServerError(f"{method} {path} answered {error.code}: {detail}") from error
+                    raise ServerError(
+                        f"{method} {path} answered {error.code}: {detail}", error.code
+                    ) from error
                 time.sleep(float(error.headers.get("Retry-After", 1)))
             except OSError as error:
                 raise ServerError(f"{method} {path} got no answer from {self.url}: {error}") from error

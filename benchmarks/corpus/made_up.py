@@ -38,7 +38,9 @@ def resident_id(random: Random) -> str:
 
 def private_key(random: Random) -> str:
     kind = "RSA PRIVATE KEY"
-    return "\n".join([f"-----BEGIN {kind}-----", *(token(random, 64) for _ in range(4)), f"-----END {kind}-----"])
+    return "\n".join(
+        [f"-----BEGIN {kind}-----", *(token(random, 64) for _ in range(4)), f"-----END {kind}-----"]
+    )
 
 
 MAKERS: dict[str, Callable[[Random], str]] = {
