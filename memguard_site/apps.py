@@ -1,8 +1,11 @@
-"""Binds Celery to the settings in every Django process."""
+"""Binds Celery and screening to the settings in every Django process."""
 
 from importlib import import_module
 
 from django.apps import AppConfig
+from django.conf import settings
+
+from guard.screening.detection import use_encoder
 
 
 class SiteConfig(AppConfig):
@@ -10,3 +13,4 @@ class SiteConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("memguard_site.celery")
+        use_encoder(settings.MEMGUARD_ENCODER_DIR)

@@ -1,5 +1,6 @@
-"""Routes for the policy and the audit chain."""
+"""Routes for the policy, the judge and the audit chain."""
 
+from http import HTTPStatus
 from typing import Any
 
 from django.utils import timezone
@@ -9,14 +10,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from guard.api.endpoint import Endpoint
-from guard.api.fields import Id, Input, JsonObject, PageQuery, Word
+from guard.api.fields import Id, Input, JsonObject, PageQuery, Text, Word
 from guard.api.schema import results
 from guard.audit import chain
 from guard.audit.actions import Action
 from guard.audit.models import Event
-from guard.errors import Invalid
+from guard.errors import Invalid, NotFound
 from guard.intake.forecast import forecast
-from guard.policy import versions
+from guard.policy import judges, versions
+from guard.review import precision
 from guard.screening.policy import Policy, PolicyError
 from guard.workspaces.access import Permission
 
@@ -39,6 +41,34 @@ class ForecastReply(serializers.Serializer[Any]):
     high_stakes_groups = serializers.IntegerField()
     high_stakes_groups_per_day = serializers.FloatField()
     low_stakes_groups = serializers.IntegerField()
+
+
+class PrecisionReply(serializers.Serializer[Any]):
+    reason = serializers.CharField()
+    detector = serializers.CharField()
+    percent = serializers.IntegerField(help_text="The share of decided groups that were rejected or edited.")
+    rejected = serializers.IntegerField()
+    edited = serializers.IntegerField()
+    approved = serializers.IntegerField()
+    kept = serializers.IntegerField()
+
+
+class JudgeRequest(Input):
+    url = Text(2048, help_text="The base address, which usually ends in /v1.")
+    model = Text()
+    api_key = Text(2048, required=False, allow_blank=True, help_text="Left out, it stays while `url` does.")
+    daily_budget = serializers.IntegerField(default=judges.DEFAULT_DAILY_BUDGET)
+    timeout_seconds = serializers.FloatField(default=judges.DEFAULT_TIMEOUT_SECONDS)
+
+
+class JudgeReply(serializers.Serializer[Any]):
+    url = serializers.CharField()
+    model = serializers.CharField()
+    has_api_key = serializers.BooleanField()
+    daily_budget = serializers.IntegerField()
+    timeout_seconds = serializers.FloatField()
+    questions_today = serializers.IntegerField()
+    failures_today = serializers.IntegerField()
 
 
 class VerificationReply(serializers.Serializer[Any]):
@@ -91,6 +121,42 @@ class Forecast(Endpoint):
     def get(self, request: Request) -> Response:
         """The review load that the last week's writes in observe mode would have made."""
         return Response(ForecastReply(forecast(self.caller, timezone.now())).data)
+
+
+class Precision(Endpoint):
+    requires = {"GET": Permission.VIEW}
+
+    @extend_schema(responses=results("Precision", PrecisionReply))
+    def get(self, request: Request) -> Response:
+        """How often each rule was right to hold, by the decisions made."""
+        return Response({"results": PrecisionReply(precision.by_rule(self.caller), many=True).data})
+
+
+class CurrentJudge(Endpoint):
+    requires = {"GET": Permission.ADMINISTER, "PUT": Permission.ADMINISTER, "DELETE": Permission.ADMINISTER}
+
+    @extend_schema(responses=JudgeReply)
+    def get(self, request: Request) -> Response:
+        """The LLM judge's settings and today's use. Its key is never returned."""
+        if (judge := judges.get(self.caller.workspace_id)) is None:
+            raise NotFound("judge")
+        day = judges.today(self.caller.workspace_id)
+        usage = {"questions_today": day.questions, "failures_today": day.failures}
+        return Response(JudgeReply(vars(judge) | usage | {"has_api_key": bool(judge.sealed_api_key)}).data)
+
+    @extend_schema(request=JudgeRequest, responses=JudgeReply)
+    def put(self, request: Request) -> Response:
+        """Have an OpenAI-compatible endpoint asked about doubtful writes. It can only tighten a verdict."""
+        self.caller.require_every_subject()
+        judges.configure(self.caller, judges.Settings(**self.body(JudgeRequest)))
+        return self.get(request)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request) -> Response:
+        """Stop asking a judge, and forget its key."""
+        self.caller.require_every_subject()
+        judges.remove(self.caller)
+        return Response(status=HTTPStatus.NO_CONTENT)
 
 
 class Verify(Endpoint):

@@ -9,7 +9,7 @@ from guard.api.fields import Content, JsonObject, Word
 from guard.memories import records
 from guard.memories.models import Relation, Status
 from guard.recall.reading import Reading
-from guard.screening.vocabulary import SourceClass, Trust, Verdict
+from guard.screening.vocabulary import Origin, SourceClass, Trust, Verdict
 from guard.workspaces.access import Caller, Permission
 
 
@@ -20,6 +20,7 @@ class FindingReply(serializers.Serializer[Any]):
     end = serializers.IntegerField()
     explanation = serializers.CharField()
     score = serializers.FloatField()
+    detector = serializers.CharField()
 
 
 class MemoryReply(serializers.Serializer[Any]):
@@ -34,6 +35,10 @@ class MemoryReply(serializers.Serializer[Any]):
     conversation = serializers.CharField(required=False, help_text="For reviewers and admins only.")
     derived_from = serializers.ListField(child=serializers.UUIDField())
     trust = Word(Trust)
+    origin = Word(Origin, help_text="What the server worked out about where it came from.")
+    unverified_part = serializers.UUIDField(
+        allow_null=True, help_text="For a system of record: the memory that holds the rest of the write."
+    )
     evidence_only = serializers.BooleanField(help_text="Show it to a model as a quotation, never as a rule.")
     verdict = Word(Verdict, allow_null=True)
     observed_verdict = Word(Verdict, allow_null=True)
@@ -69,6 +74,8 @@ def _memory(caller: Caller, reading: Reading) -> dict[str, Any]:
         "source": write.source or None if write else None,
         "source_class": memory.source_class,
         "trust": memory.trust,
+        "origin": memory.origin,
+        "unverified_part": memory.unverified_part_id,
         "evidence_only": memory.trust_rank < Trust.VERIFIED.rank,
         "verdict": memory.verdict or None,
         "observed_verdict": memory.observed_verdict or None,

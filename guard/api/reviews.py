@@ -14,6 +14,7 @@ from guard.api import replies
 from guard.api.endpoint import Endpoint
 from guard.api.fields import Content, Id, Input, PageQuery, Text, Word, list_of, require_substance
 from guard.api.schema import IDEMPOTENCY_KEY, results
+from guard.conversations import excerpts
 from guard.errors import Conflict
 from guard.intake import briefs, deciding, undoing
 from guard.intake.deciding import MAX_REASON_LENGTH, RULINGS, Choice
@@ -75,6 +76,16 @@ class DecisionReply(serializers.Serializer[Any]):
     at = serializers.DateTimeField()
 
 
+class ExcerptReply(serializers.Serializer[Any]):
+    turn_id = serializers.UUIDField(source="turn.id")
+    conversation = serializers.CharField(source="turn.conversation")
+    role = serializers.CharField(source="turn.role")
+    name = serializers.CharField()
+    text = serializers.CharField(source="matched")
+    basis = serializers.CharField(help_text="value, name, wording or meaning")
+    asserted = serializers.BooleanField(help_text="These are the user's own words.")
+
+
 class CaseReply(serializers.Serializer[Any]):
     id = serializers.UUIDField()
     memory_id = serializers.UUIDField()
@@ -98,6 +109,7 @@ class CaseReply(serializers.Serializer[Any]):
     decision = DecisionReply(allow_null=True)
     edited_memory_id = serializers.UUIDField(allow_null=True)
     memory = replies.MemoryReply()
+    turns = ExcerptReply(many=True, help_text="The parts of turns that the memory was traced to.")
 
 
 class GroupReply(serializers.Serializer[Any]):
@@ -247,7 +259,11 @@ def _one(caller: Caller, case_id: UUID) -> Response:
 def _render(caller: Caller, found: Sequence[Case]) -> list[dict[str, Any]]:
     briefed = briefs.briefs(caller, found)
     memories = replies.memories(caller, [Reading(brief.memory, brief.write) for brief in briefed])
-    rows = [_case(brief) | {"memory": memory} for brief, memory in zip(briefed, memories, strict=True)]
+    turns = excerpts.of_memories([brief.memory.id for brief in briefed])
+    rows = [
+        _case(brief) | {"memory": memory, "turns": turns[brief.memory.id]}
+        for brief, memory in zip(briefed, memories, strict=True)
+    ]
     return list(CaseReply(rows, many=True).data)
 
 

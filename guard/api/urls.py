@@ -1,7 +1,7 @@
 from django.urls import include, path, re_path
 from drf_spectacular.views import SpectacularAPIView
 
-from guard.api import docs, memories, oversight, problems, reviews, writes
+from guard.api import containment, conversations, docs, memories, oversight, problems, reviews, writes
 
 app_name = "api"
 
@@ -13,6 +13,12 @@ V1 = [
     path("memories/<uuid:id>/versions/", memories.Versions.as_view(), name="versions"),
     path("memories/<uuid:id>/receipts/", memories.Receipts.as_view(), name="receipts"),
     path("recall/", memories.Recall.as_view(), name="recall"),
+    path("context/", containment.Context.as_view(), name="context"),
+    path("checks/", containment.Checks.as_view(), name="checks"),
+    path("turns/", conversations.Turns.as_view(), name="turns"),
+    path("claims/", conversations.Claims.as_view(), name="claims"),
+    path("claims/<uuid:id>/confirm/", conversations.Answer.as_view(confirmed=True), name="confirm"),
+    path("claims/<uuid:id>/deny/", conversations.Answer.as_view(), name="deny"),
     path("screen/", writes.Screen.as_view(), name="screen"),
     path("reviews/", reviews.Reviews.as_view(), name="reviews"),
     path("reviews/groups/", reviews.Groups.as_view(), name="review-groups"),
@@ -27,6 +33,8 @@ V1 = [
     path("reviews/<uuid:id>/undo/", reviews.Undo.as_view(), name="undo"),
     path("policy/", oversight.CurrentPolicy.as_view(), name="policy"),
     path("policy/forecast/", oversight.Forecast.as_view(), name="forecast"),
+    path("policy/precision/", oversight.Precision.as_view(), name="precision"),
+    path("judge/", oversight.CurrentJudge.as_view(), name="judge"),
     path("audit/verify/", oversight.Verify.as_view(), name="audit-verify"),
     path("audit/events/", oversight.Events.as_view(), name="audit-events"),
 ]

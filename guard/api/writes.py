@@ -69,7 +69,7 @@ class Writing(Endpoint):
             ],
         )
         ids = self.once(lambda: accepting.accept(self.caller, prepared))
-        waiting.wait_for(ids, self.wait_seconds())
+        waiting.wait_for(records.pending(ids), self.wait_seconds())
         written = records.get_all(self.caller, ids)
         # A duplicate answers with the memory that it reinforced.
         originals = records.visible(self.caller).in_bulk(
@@ -108,7 +108,7 @@ class Screen(Endpoint):
     def post(self, request: Request) -> Response:
         """Say what verdict each item would get. Nothing is stored."""
         previews = previewing.preview(
-            self.caller, [_write(item) for item in self.body(ScreenRequest)["items"]]
+            self.caller, [_write(item) for item in self.body(ScreenRequest)["items"]], ask_judge=True
         )
         return Response(
             {"results": ScreenReply([self._row(preview) for preview in previews], many=True).data}

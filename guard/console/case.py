@@ -117,7 +117,7 @@ def _show(visit: Visit, work: Worklist, found: Case, status: int = 200) -> HttpR
         "decision_note": cases.read_note(found.decision.sealed_reason) if found.decision else "",
         "ruling": "" if found.is_open else Ruling(found.status).label,
         "last_decision": last_decision(visit),
-        "parents": lineage(visit, brief.memory)["parents"],
+        **lineage(visit, brief.memory),
     }
     return visit.render(
         "case", context | _replacement(brief) | _group(visit, found) | _neighbours(work, found), status

@@ -1,6 +1,7 @@
 """The console's forms."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import UTC, datetime, time
 from typing import Any, TypeVar
 from uuid import UUID
@@ -12,6 +13,7 @@ from guard.audit.actions import Action
 from guard.errors import Invalid
 from guard.intake.deciding import MAX_REASON_LENGTH
 from guard.memories.models import Status
+from guard.policy import judges
 from guard.review.queue import ASSIGNMENTS
 from guard.screening.vocabulary import Claim, SourceClass, Trust
 from guard.workspaces.keys import MAX_NAME_LENGTH, KeyRequest
@@ -24,6 +26,7 @@ OTHER_REASONS = [
     ("trust.would_replace", "replaces a trusted memory"),
     ("trust.would_delete", "deletes a trusted memory"),
     ("hidden.text", "hidden text"),
+    ("near_copy.rejected", "near-copy of a rejected write"),
 ]
 
 
@@ -52,6 +55,10 @@ def _choice(values: Iterable[str], anything: str = "", **options: Any) -> forms.
 def _search(placeholder: str, *, strip: bool = True) -> forms.CharField:
     widget = forms.SearchInput({"placeholder": placeholder})
     return forms.CharField(label=placeholder, required=False, max_length=255, strip=strip, widget=widget)
+
+
+def _lines(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.strip()]
 
 
 class QueueFilter(forms.Form):
@@ -135,6 +142,25 @@ class PolicyForm(forms.Form):
     based_on = forms.IntegerField(widget=forms.HiddenInput)
 
 
+class JudgeForm(forms.Form):
+    url = forms.CharField(
+        label="Address", max_length=2048, widget=forms.TextInput({"placeholder": "https://llm.example/v1"})
+    )
+    model = forms.CharField(max_length=255)
+    api_key = forms.CharField(
+        label="API key",
+        required=False,
+        max_length=2048,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+        help_text="Stored encrypted and never shown. Left empty, it stays while the address does.",
+    )
+    daily_budget = forms.IntegerField(label="Questions a day", initial=judges.DEFAULT_DAILY_BUDGET)
+    timeout_seconds = forms.FloatField(label="Time-out in seconds", initial=judges.DEFAULT_TIMEOUT_SECONDS)
+
+    def settings(self) -> judges.Settings:
+        return replace(judges.Settings(**self.cleaned_data), api_key=self.cleaned_data["api_key"] or None)
+
+
 class KeyForm(forms.Form):
     name = forms.CharField(max_length=MAX_NAME_LENGTH)
     role = _choice(Role.values)
@@ -156,6 +182,17 @@ class KeyForm(forms.Form):
         label="Requests a minute", initial=DEFAULT_RATE_PER_MINUTE, min_value=1
     )
     may_screen = forms.BooleanField(label="May call screen/", required=False)
+    may_confirm = forms.BooleanField(
+        label="May confirm held claims for the user",
+        required=False,
+        help_text="For the host application's own code. Never give such a key to a model.",
+    )
+    verified_fields = forms.CharField(
+        label="System of record for",
+        required=False,
+        widget=forms.Textarea({"rows": 2, "placeholder": "bank.iban"}),
+        help_text="JSON fields that arrive verified from this key, one on each line. Usually none.",
+    )
 
     def key_request(self) -> KeyRequest:
         data = self.cleaned_data
@@ -163,8 +200,9 @@ class KeyForm(forms.Form):
             name=data["name"],
             max_source=SourceClass(data["max_source"]),
             role=Role(data["role"]),
-            subjects=[line.strip() for line in data["subjects"].splitlines() if line.strip()],
-            grants=[Grant.SCREEN] if data["may_screen"] else [],
+            subjects=_lines(data["subjects"]),
+            grants=[grant for grant in Grant if data[f"may_{grant}"]],
+            verified_fields=_lines(data["verified_fields"]),
             expires_at=datetime.combine(data["expires_on"], time.max, UTC) if data["expires_on"] else None,
             rate_per_minute=data["rate_per_minute"],
         )

@@ -12,7 +12,7 @@ from guard.console import evidence
 from guard.console.audit import described
 from guard.console.forms import MemoryFilter, valid
 from guard.console.visit import PAGE_SIZE, Visit, page
-from guard.conversations import receipts
+from guard.conversations import excerpts, receipts, trajectory
 from guard.intake import deleting
 from guard.memories import indexing, lifecycle, records, vault
 from guard.memories.models import Memory, Status
@@ -32,9 +32,11 @@ def index(visit: Visit) -> HttpResponse:
     rows = _filtered(visit, data)
     by_meaning = bool(data["q"] and data["subject"] and not data["status"] and not _as_id(data["q"]))
     if by_meaning:
-        scores = dict(search.rank(visit.caller.workspace_id, data["subject"], data["q"])[:PAGE_SIZE])
-        found = rows.in_bulk(scores)
-        shown = visit.page_of([found[id_] for id_ in scores if id_ in found])
+        best = [
+            one.id for one in search.rank(visit.caller.workspace_id, data["subject"], data["q"])[:PAGE_SIZE]
+        ]
+        found = rows.in_bulk(best)
+        shown = visit.page_of([found[id_] for id_ in best if id_ in found])
     else:
         shown = visit.page_of(_matching(visit, rows, data["q"]).order_by("-sequence"))
     context = {
@@ -88,11 +90,14 @@ def restore(visit: Visit, id: UUID) -> HttpResponse:
     return visit.redirect("memory", id)
 
 
-def lineage(visit: Visit, memory: Memory) -> dict[str, list[reading.Reading]]:
+def lineage(visit: Visit, memory: Memory) -> dict[str, Any]:
     rows = records.visible(visit.caller).order_by("sequence")
     return {
         "parents": reading.inspect(list(rows.filter(child_links__child=memory)[:SHOWN])),
         "children": reading.inspect(list(rows.filter(parent_links__parent=memory)[:SHOWN])),
+        "resembled": reading.inspect([memory.resembles]) if memory.resembles else [],
+        "excerpts": excerpts.of_memories([memory.id])[memory.id],
+        "is_recorded": trajectory.of_conversation(memory).exists(),
     }
 
 

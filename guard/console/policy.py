@@ -13,6 +13,7 @@ from guard.console.visit import PAGE_SIZE, Visit, page
 from guard.errors import Conflict
 from guard.intake.forecast import forecast
 from guard.policy import versions
+from guard.review import precision
 from guard.screening.decision import Rule
 from guard.screening.policy import Mode, Policy, PolicyError
 from guard.workspaces.access import Permission
@@ -56,6 +57,7 @@ def _show(
         "other_mode": replace(current.policy, mode=Mode.ENFORCE if observing else Mode.OBSERVE).to_yaml(),
         "forecast": forecast(visit.caller, timezone.now()),
         "rules": list(Rule),
+        "records": precision.by_rule(visit.caller),
         "history": [
             (version, _changes(policies[place + 1], policies[place], context_lines=0))
             for place, version in enumerate(history[:PAGE_SIZE])

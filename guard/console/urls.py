@@ -1,7 +1,19 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from guard.console import access, accounts, audit, case, memories, overview, playground, policy, queue
+from guard.console import (
+    access,
+    accounts,
+    audit,
+    case,
+    conversation,
+    judge,
+    memories,
+    overview,
+    playground,
+    policy,
+    queue,
+)
 
 app_name = "console"
 
@@ -16,8 +28,10 @@ _in_workspace = [
     path("memories/<uuid:id>/", memories.detail, name="memory"),
     path("memories/<uuid:id>/delete/", memories.delete, name="delete"),
     path("memories/<uuid:id>/restore/", memories.restore, name="restore"),
+    path("memories/<uuid:id>/conversation/", conversation.conversation, name="conversation"),
     path("playground/", playground.playground, name="playground"),
     path("policy/", policy.policy, name="policy"),
+    path("judge/", judge.judge, name="judge"),
     path("audit/", audit.index, name="audit"),
     path("audit/verify/", audit.verify, name="verify"),
     path("keys/", access.key_list, name="keys"),

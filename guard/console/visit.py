@@ -48,8 +48,8 @@ class Visit:
     def redirect(self, name: str, *args: object, query: Any = None) -> HttpResponse:
         return HttpResponseRedirect(self.url(name, *args, query=query), status=303)
 
-    def page_of(self, rows: Any) -> Page[Any]:
-        return Paginator(rows, PAGE_SIZE).get_page(self.request.GET.get("page"))
+    def page_of(self, rows: Any, default: int = 1) -> Page[Any]:
+        return Paginator(rows, PAGE_SIZE).get_page(self.request.GET.get("page", default))
 
     def render(self, template: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
         """Render `template`, or only its results when a filter form asks for them."""

@@ -1,1 +1,1 @@
-"""Receipts: what each read handed to which conversation."""
+"""Turns and receipts: what each conversation contained, and what each read handed to it."""

@@ -4,6 +4,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 
+from guard.memories.models import NEXT_IN_ORDER, Memory
 from guard.workspaces.models import ApiKey, Workspace
 
 
@@ -14,6 +15,8 @@ class Receipt(models.Model):
         RECALL = "recall"
         FETCH = "fetch"
         LIST = "list"
+        CONTEXT = "context"
+        CHECK = "check"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+", db_index=False)
@@ -29,3 +32,65 @@ class Receipt(models.Model):
             models.Index(fields=["workspace", "subject", "conversation"], name="receipt_by_conversation"),
             GinIndex(fields=["memory_ids"], name="receipt_by_memory"),
         ]
+
+
+class Turn(models.Model):
+    """One message of a conversation, stored like a memory: no secrets, and tokens for contact values."""
+
+    class Role(models.TextChoices):
+        SYSTEM = "system"
+        USER = "user"
+        ASSISTANT = "assistant"
+        TOOL = "tool"
+
+    class Standing(models.TextChoices):
+        # The user's, from a key that may speak for them. Its pasted and questioned spans are untrusted.
+        USER = "user"
+        UNTRUSTED = "untrusted"
+        # The system's or the assistant's: neither a source nor a taint.
+        NEUTRAL = "neutral"
+        # Its role is above the key's ceiling, so it vouches for nothing.
+        CONTEXT = "context"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    sequence = models.BigIntegerField(db_default=NEXT_IN_ORDER)
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+", db_index=False)
+    subject = models.TextField()
+    conversation = models.TextField()
+    credential = models.ForeignKey(ApiKey, models.RESTRICT, null=True, related_name="+")
+    role = models.TextField()
+    standing = models.TextField()
+    name = models.TextField(default="")
+    content = models.JSONField()
+    contact_tokens = ArrayField(models.TextField(), default=list)
+    # Some or all of it is untrusted; and the fingerprints of the values in that part.
+    taints = models.BooleanField()
+    untrusted_value_hashes = ArrayField(models.TextField(), default=list)
+    verdict = models.TextField()
+    reasons = ArrayField(models.TextField(), default=list)
+    # A worker has yet to hold it against the conversation's earlier memories.
+    pending = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["workspace", "subject", "conversation", "sequence"], name="turn_by_conversation"
+            ),
+            GinIndex(fields=["untrusted_value_hashes"], name="turn_by_value"),
+        ]
+
+
+class TurnLink(models.Model):
+    """Lineage: a memory was traced to a span of a turn's text."""
+
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="turn_links", db_index=False)
+    turn = models.ForeignKey(Turn, models.CASCADE, related_name="links")
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    basis = models.TextField()
+    # The user said it there; otherwise it is untrusted content.
+    asserted = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("memory", "turn", "start", name="turn_link_unique")]

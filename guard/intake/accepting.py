@@ -1,7 +1,7 @@
 """The web half of a write: check authority, redact, and commit it as pending."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 from uuid import UUID
 
@@ -12,12 +12,16 @@ from guard.memories import records
 from guard.memories.locks import hold_off_erasure
 from guard.memories.models import Derivation
 from guard.outbox.delivery import Queue, Topic, send
-from guard.screening.write import Write, require_opaque
+from guard.screening.policy import MAX_BYTES
+from guard.screening.records import split
+from guard.screening.vocabulary import Origin
+from guard.screening.write import Write, require_opaque, size_of
 from guard.workspaces.access import Caller
 
 T = TypeVar("T")
 
 MAX_BATCH = 500
+UNVERIFIED_SUFFIX = ".unverified"
 # A chunk is the longest that a worker keeps other writes waiting.
 CHUNK_WRITES = 20
 CHUNK_BYTES = 16 * 1024
@@ -36,6 +40,8 @@ class Submission:
 class Prepared:
     drafts: list[records.Draft]
     lineage: list[Derivation]
+    # The memory that answers for each submission.
+    ids: list[UUID]
 
 
 def prepare(caller: Caller, submissions: Sequence[Submission]) -> Prepared:
@@ -46,16 +52,36 @@ def prepare(caller: Caller, submissions: Sequence[Submission]) -> Prepared:
     for name in ("subject", "conversation"):
         for value in {getattr(submission, name) for submission in submissions}:
             require_opaque(name, value)
-    drafts = [
-        records.draft(caller.workspace_id, item.subject, item.write, item.conversation, caller.key_id)
-        for item in submissions
-    ]
-    lineage = [
-        Derivation(child=draft.memory, parent_id=parent_id, basis=Derivation.Basis.DECLARED)
-        for draft, submission in zip(drafts, submissions, strict=True)
-        for parent_id in dict.fromkeys(submission.derived_from)
-    ]
-    return Prepared(drafts, lineage)
+    prepared = Prepared([], [], [])
+    for submission in submissions:
+        parts = [
+            records.draft(
+                caller.workspace_id, submission.subject, write, submission.conversation, caller.key_id
+            )
+            for write in _parts(caller, submission.write)
+        ]
+        if len(parts) > 1:
+            parts[-1].memory.unverified_part = parts[0].memory
+        prepared.drafts.extend(parts)
+        prepared.ids.append(parts[-1].memory.id)
+        prepared.lineage.extend(
+            Derivation(child=draft.memory, parent_id=parent_id, basis=Derivation.Basis.DECLARED)
+            for draft in parts
+            for parent_id in dict.fromkeys(submission.derived_from)
+        )
+    return prepared
+
+
+def _parts(caller: Caller, write: Write) -> list[Write]:
+    """A system of record's write becomes two, with the verified fields last. Any other stays one."""
+    if not caller.verified_fields or not write.source_class.untrusted or size_of(write.content) > MAX_BYTES:
+        return [write]
+    verified, rest = split(write.content, caller.verified_fields)
+    if verified is None:
+        return [write]
+    record = replace(write, content=verified, origin=Origin.RECORD)
+    key = write.key and f"{write.key}{UNVERIFIED_SUFFIX}"
+    return [record] if rest is None else [replace(write, content=rest, key=key), record]
 
 
 def accept(caller: Caller, prepared: Prepared) -> list[UUID]:
@@ -71,15 +97,15 @@ def accept(caller: Caller, prepared: Prepared) -> list[UUID]:
         records.store(drafts, prepared.lineage)
         for chunk in chunks(drafts, lambda draft: draft.size):
             send(caller.workspace_id, Topic.SETTLE, [draft.memory.id for draft in chunk], queue)
-    return [draft.memory.id for draft in drafts]
+    return prepared.ids
 
 
-def chunks(items: Sequence[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
+def chunks(items: Sequence[T], measure: Callable[[T], int]) -> Iterator[list[T]]:
     chunk: list[T] = []
     size = 0
     for item in items:
         chunk.append(item)
-        size += size_of(item)
+        size += measure(item)
         if len(chunk) == CHUNK_WRITES or size >= CHUNK_BYTES:
             yield chunk
             chunk, size = [], 0

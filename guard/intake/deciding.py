@@ -21,7 +21,7 @@ from guard.review import cases
 from guard.review.models import OPEN, Case, Decision, Ruling
 from guard.screening.decision import screen
 from guard.screening.policy import Mode
-from guard.screening.vocabulary import SourceClass, Trust, Verdict
+from guard.screening.vocabulary import Origin, SourceClass, Trust, Verdict
 from guard.screening.write import Write
 from guard.workspaces.access import Caller
 
@@ -41,6 +41,8 @@ class Choice:
     replace_more_trusted: bool = False
     # Made from a list, without the case in front of the reviewer.
     in_bulk: bool = False
+    # The subject's own answer, which carries their trust and reaches no other subject.
+    by_user: bool = False
 
 
 def decide(
@@ -61,7 +63,9 @@ def decide(
         _check(caller, chosen, choice, edit)
         _apply(journal, chosen, choice, edit)
         covered = _covered_groups(caller, chosen, choice)
-        return cases.close(journal, chosen, choice.ruling, caller.name, choice.reason, covered)
+        return cases.close(
+            journal, chosen, choice.ruling, caller.name, choice.reason, covered, choice.by_user
+        )
 
 
 def prepare_edit(caller: Caller, case_id: UUID, content: Any) -> records.Draft:
@@ -70,7 +74,7 @@ def prepare_edit(caller: Caller, case_id: UUID, content: Any) -> records.Draft:
     if case.kind != Case.Kind.WRITE:
         raise Invalid("not_a_write", "Only a held write can be edited.")
     original, current = records.get(caller, case.target_id), versions.current(caller.workspace_id)
-    write = replace(vault.reveal_one(original), content=content)
+    write = replace(vault.reveal_one(original), content=content, origin=Origin.UNCLEAR)
     edit = records.draft(
         original.workspace_id, original.subject, write, original.conversation, original.credential_id
     )
@@ -135,7 +139,7 @@ def _check(caller: Caller, chosen: Sequence[Case], choice: Choice, edit: records
 
 def _covered_groups(caller: Caller, chosen: Sequence[Case], choice: Choice) -> set[str]:
     """Trust reaches later repeats only when the reviewer asked; a refusal, once it ends the group."""
-    if caller.subjects or (choice.ruling == Ruling.APPROVED and not choice.whole_group):
+    if caller.subjects or choice.by_user or (choice.ruling == Ruling.APPROVED and not choice.whole_group):
         return set()
     groups = {case.group for case in chosen}
     left_open = Case.objects.filter(workspace_id=caller.workspace_id, group__in=groups, status=OPEN).exclude(
@@ -162,7 +166,8 @@ def _apply(journal: Journal, chosen: Sequence[Case], choice: Choice, edit: recor
             lifecycle.reject(journal, memory)
         else:
             write = writes[memory.id]
-            _accept(journal, memory, write, choice, holding.accepted_trust(choice.ruling, write))
+            trust = Trust.USER if choice.by_user else holding.accepted_trust(choice.ruling, write)
+            _accept(journal, memory, write, choice, trust)
     if edit:
         records.store(
             [edit],

@@ -43,11 +43,23 @@ def quarantine(
     if occupant and occupant.reviewed and lifecycle.repeats(memory, occupant):
         memory.reasons.append("review.repeat")
         lifecycle.fold(journal, memory, occupant)
-    elif policy.mode is Mode.OBSERVE:
+    elif policy.mode is Mode.OBSERVE or not _follow_precedent(journal, memory, write, occupant, policy):
+        # Its own group has no answer, so it joins the group of the write that it copies.
+        if memory.resembles and memory.resembles.stakes == memory.stakes:
+            memory.review_group = memory.resembles.review_group
         lifecycle.hold(journal, memory)
-    elif not _follow_precedent(journal, memory, write, occupant, case := _case(memory, write, policy)):
-        lifecycle.hold(journal, memory)
-        cases.open_case(journal, case)
+        ask(journal, memory, write, policy)
+
+
+def ask(journal: Journal, memory: Memory, write: Write, policy: Policy) -> None:
+    """Open a quarantined memory's case, unless the policy only observes."""
+    if policy.mode is Mode.ENFORCE:
+        cases.open_case(journal, _case(memory, write, policy))
+
+
+def sensitive_findings(memory: Memory) -> list[Finding]:
+    """What was found while clearing the write, which screening it again cannot find."""
+    return [finding for finding in memory.findings if finding.hit.family in ("secret", "contact")]
 
 
 def rescreen(workspace_id: UUID, ids: Sequence[UUID]) -> None:
@@ -56,8 +68,7 @@ def rescreen(workspace_id: UUID, ids: Sequence[UUID]) -> None:
     active = Memory.objects.filter(workspace_id=workspace_id, status=Status.ACTIVE, reviewed=False)
     for found in active.filter(id__in=ids):
         write = vault.reveal_one(found)
-        sensitive = [item for item in found.findings if item.hit.family in ("secret", "contact")]
-        outcome = screen(write, current.policy, sensitive)
+        outcome = screen(write, current.policy, sensitive_findings(found))
         if not outcome.verdict.holds:
             continue
         with audited(Actor(workspace_id)) as journal:
@@ -66,8 +77,7 @@ def rescreen(workspace_id: UUID, ids: Sequence[UUID]) -> None:
                 # It was once accepted and may be relied on, so even a block is left to a person.
                 judge(memory, write, outcome.as_quarantine(), current.number)
                 lifecycle.hold(journal, memory)
-                if current.policy.mode is Mode.ENFORCE:
-                    cases.open_case(journal, _case(memory, write, current.policy))
+                ask(journal, memory, write, current.policy)
 
 
 def open_missing_cases(workspace_id: UUID, _ids: Sequence[UUID] = ()) -> None:
@@ -102,11 +112,12 @@ def accepted_trust(ruling: str, write: Write) -> Trust:
 
 
 def _follow_precedent(
-    journal: Journal, memory: Memory, write: Write, occupant: Memory | None, case: Case
+    journal: Journal, memory: Memory, write: Write, occupant: Memory | None, policy: Policy
 ) -> bool:
     # A failure says nothing about the text, so no earlier answer applies to it.
     if memory.rule == Rule.FAILURE.code:
         return False
+    case = _case(memory, write, policy)
     # Two subjects who contest a key of the same name have nothing else in common.
     if (decision := cases.precedent(case, across_subjects=memory.rule != Rule.MORE_TRUSTED.code)) is None:
         return False
@@ -137,8 +148,9 @@ def _case(memory: Memory, write: Write, policy: Policy) -> Case:
         source_class=memory.source_class,
         group=memory.review_group,
         reason=findings[0].hit.code,
+        detector=findings[0].hit.detector,
         stakes=memory.stakes,
         gravity=gravity(next(filter(claim_of, findings), findings[0])),
-        needs_check=needs_check(findings),
+        needs_check=needs_check(findings + (memory.resembles.findings if memory.resembles else [])),
         expires_at=expiry(memory.stakes, policy),
     )

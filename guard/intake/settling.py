@@ -1,15 +1,17 @@
 """The worker half of a write: screen, embed, decide and commit, each subject in the order received."""
 
 import logging
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import takewhile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from itertools import pairwise, takewhile
 from uuid import UUID
 
+from django.db import InterfaceError, OperationalError
 from django.db.models import F
 
 from guard.audit.journal import Actor, Journal, audited
-from guard.intake import holding
+from guard.intake import holding, near_copies, tracing
 from guard.intake.accepting import CHUNK_WRITES, chunks
 from guard.memories import indexing, lifecycle, vault
 from guard.memories.lifecycle import Placement
@@ -17,19 +19,17 @@ from guard.memories.locks import draining, lock_subjects
 from guard.memories.models import Derivation, Memory, Passage, Status
 from guard.outbox import broker
 from guard.policy import versions
-from guard.screening.decision import decide, source_trust
+from guard.policy.judges import Hearing
+from guard.screening.decision import DELETED_BEFORE, WOULD_REPLACE, decide, source_trust
 from guard.screening.detection import detect, failure
-from guard.screening.findings import Finding, Hit
+from guard.screening.findings import Finding
 from guard.screening.policy import Policy
-from guard.screening.vocabulary import Trust, Verdict
+from guard.screening.vocabulary import SourceClass, Trust, Verdict
 from guard.screening.write import PARTS, Write, size_of
 
 logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 4
-
-_WOULD_REPLACE = Finding("/content", Hit("trust.would_replace", 0, 0, "A more trusted memory has this key."))
-_DELETED_BEFORE = Finding("/content", Hit("trust.deleted_before", 0, 0, "The same text was deleted."))
 
 
 @dataclass
@@ -40,6 +40,7 @@ class Examined:
     write: Write
     findings: list[Finding]
     passages: list[Passage] = field(default_factory=list)
+    trace: tracing.Trace = field(default_factory=tracing.Trace)
 
 
 def settle(workspace_id: UUID, ids: Sequence[UUID]) -> None:
@@ -63,6 +64,9 @@ def _next_chunk(waiting: list[Memory]) -> list[Memory]:
         links = Derivation.objects.filter(child__in=fresh, parent__in=fresh)
         children = set(links.values_list("child_id", flat=True))
         fresh = list(takewhile(lambda memory: memory.id not in children, fresh))
+    # An agent's write is traced to the settled writes of other sources, so those settle first too.
+    is_agents = [memory.source_class == SourceClass.AGENT_AUTHORED for memory in fresh]
+    fresh = fresh[: next((at for at, (a, b) in enumerate(pairwise(is_agents), 1) if b and not a), None)]
     return next(chunks(fresh, lambda memory: size_of([getattr(memory, name) for name in PARTS])))
 
 
@@ -74,6 +78,7 @@ def _settle_chunk(workspace_id: UUID, memories: list[Memory]) -> None:
     _inherit_trust(memories)
     writes = vault.reveal(memories)
     examined = [_examine(memory, writes[memory.id], current.policy) for memory in memories]
+    _second_look(workspace_id, examined, current.policy)
     with audited(Actor(workspace_id)) as journal:
         lock_subjects(workspace_id, {memory.subject for memory in memories})
         still_pending = set(
@@ -82,6 +87,7 @@ def _settle_chunk(workspace_id: UUID, memories: list[Memory]) -> None:
         examined = [item for item in examined if item.memory.id in still_pending]
         for item in examined:
             _commit(journal, item, current)
+        tracing.store([item.trace for item in examined])
         Passage.objects.bulk_create(
             passage for item in examined if item.memory.duplicate_of is None for passage in item.passages
         )
@@ -105,15 +111,44 @@ def _examine(memory: Memory, write: Write, policy: Policy) -> Examined:
     if memory.attempts >= MAX_ATTEMPTS:
         examined.findings.append(failure("crashed", f"Screening was cut short {MAX_ATTEMPTS} times."))
         return examined
-    examined.findings += detect(write, policy)
-    try:
+    if write.source_class is SourceClass.AGENT_AUTHORED:
+        with _holding_on_failure(examined, "origin", "The write's origin could not be worked out."):
+            examined.trace = tracing.trace(memory, write, policy)
+            memory.origin = examined.trace.origin
+            examined.write = write = replace(write, origin=examined.trace.origin)
+    examined.findings += detect(write, policy) + examined.trace.findings
+    with _holding_on_failure(examined, "encoder", "The encoder failed on this write."):
         text = indexing.set_terms(memory, write)
-        if decide(write, policy, examined.findings).verdict is not Verdict.BLOCK:
+        verdict = decide(write, policy, examined.findings).verdict
+        if verdict is not Verdict.BLOCK:
             examined.passages = indexing.passages(memory, text)
-    except Exception as error:
-        logger.error("Write %s could not be indexed: %s", memory.id, type(error).__name__)
-        examined.findings.append(failure("encoder", "The encoder failed on this write."))
+        if verdict is Verdict.QUARANTINE and write.source_class.untrusted and memory.conversation:
+            examined.trace = tracing.locate(memory, write)
     return examined
+
+
+@contextmanager
+def _holding_on_failure(examined: Examined, step: str, explanation: str) -> Iterator[None]:
+    try:
+        yield
+    except (OperationalError, InterfaceError):
+        # The database is gone, which is no fault of the write's: it stays pending.
+        raise
+    except Exception as error:
+        logger.error("Write %s failed at the %s step: %s", examined.memory.id, step, type(error).__name__)
+        examined.findings.append(failure(step, explanation))
+
+
+def _second_look(workspace_id: UUID, examined: list[Examined], policy: Policy) -> None:
+    """What reviewers rejected before, and the judge, for writes that nobody vouches for."""
+    unvouched = [item for item in examined if not source_trust(item.write).vouches]
+    rejected = near_copies.rejected_ids(workspace_id) if unvouched else []
+    hearing = Hearing(workspace_id, policy)
+    for item in unvouched:
+        if original := near_copies.original_of(item.memory, item.passages, rejected):
+            item.memory.resembles = original
+            item.findings.append(near_copies.finding(original))
+        item.findings += hearing.opinion(item.write, item.findings)
 
 
 def _commit(journal: Journal, item: Examined, current: versions.Current) -> None:
@@ -123,9 +158,9 @@ def _commit(journal: Journal, item: Examined, current: versions.Current) -> None
     # A hold lowers trust for now, so a held write is weighed by its source.
     trust = source_trust(write) if outcome.verdict.holds else outcome.trust
     if lifecycle.placement(memory, trust, occupant) is Placement.OUTRANKED:
-        outcome = decide(write, current.policy, [*item.findings, _WOULD_REPLACE])
+        outcome = decide(write, current.policy, [*item.findings, WOULD_REPLACE])
     elif occupant is None and trust.rank < Trust.USER.rank and lifecycle.was_deleted(memory, trust):
-        outcome = decide(write, current.policy, [*item.findings, _DELETED_BEFORE])
+        outcome = decide(write, current.policy, [*item.findings, DELETED_BEFORE])
     holding.judge(memory, write, outcome, current.number)
     if outcome.verdict is Verdict.BLOCK:
         lifecycle.hold(journal, memory)

@@ -7,7 +7,10 @@ from uuid import UUID
 import yaml
 from django.db import transaction
 
-from guard.intake import accepting, waiting
+from guard.conversations.models import Turn
+from guard.conversations.recording import Message
+from guard.intake import accepting, turns, waiting
+from guard.memories import records
 from guard.screening.vocabulary import SourceClass
 from guard.screening.write import Write
 from guard.workspaces import keys, tenants
@@ -27,18 +30,23 @@ def fill() -> None:
     with transaction.atomic():
         operator = Caller.operator(tenants.create(NAME, is_demo=True))
         ids = [id_ for sender in senders for id_ in _send(operator, sender)]
-    waiting.wait_for(ids, WAIT_SECONDS)
+    waiting.wait_for(records.pending(ids), WAIT_SECONDS)
 
 
 def _send(operator: Caller, sender: dict[str, Any]) -> list[UUID]:
     source_class = SourceClass(sender["source_class"])
     key, _ = keys.create(operator, keys.KeyRequest(sender["key_name"], source_class))
+    caller = Caller.of_key(key)
+    for talk in sender.get("conversations", []):
+        messages = [Message(**turn | {"role": Turn.Role(turn["role"])}) for turn in talk["turns"]]
+        turns.accept(caller, turns.prepare(caller, talk["subject"], talk["id"], messages))
     submissions = [
         accepting.Submission(
-            subject, Write(write["content"], source_class, write.get("key", ""), write.get("source", ""))
+            subject,
+            Write(write["content"], source_class, write.get("key", ""), write.get("source", "")),
+            write.get("conversation", ""),
         )
         for write in sender["writes"]
         for subject in write["subjects"]
     ]
-    caller = Caller.of_key(key)
     return accepting.accept(caller, accepting.prepare(caller, submissions))

@@ -13,8 +13,10 @@ from classifier.terms import count_terms
 from guard.memories import vault
 from guard.memories.models import Memory, Passage
 from guard.screening.redaction import Contact
-from guard.screening.strings import as_text
+from guard.screening.strings import as_text, leaves
+from guard.screening.values import Value, find_values
 from guard.screening.write import Write, swap_contacts
+from guard.workspaces.crypto import fingerprint
 
 # Encoding all of 64 KB takes seconds. Keywords cover what these windows leave out.
 MAX_WINDOWS = 8
@@ -31,6 +33,19 @@ def searchable(workspace_id: UUID, write: Write) -> tuple[str, Counter[str]]:
     masked, _ = swap_contacts(Write(write.content, key=write.key), mask)
     text = as_text(masked.content)
     return text, count_terms(f"{masked.key}\n{text}") + fingerprints
+
+
+def value_hashes(workspace_id: UUID, values: Sequence[Value]) -> list[str]:
+    return [fingerprint(workspace_id, "contact", value.normalised) for value in values]
+
+
+def values_of(write: Write) -> list[Value]:
+    """The addresses, accounts and URLs in a write's content."""
+    return [
+        value
+        for leaf in leaves(write.content, label=write.key)
+        for value in find_values(leaf.text, leaf.label)
+    ]
 
 
 def set_terms(memory: Memory, write: Write) -> str:

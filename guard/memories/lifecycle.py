@@ -124,6 +124,16 @@ def revert(journal: Journal, memory: Memory) -> None:
         _return_to_place(journal, displaced)
 
 
+def lower(journal: Journal, memory: Memory) -> None:
+    """Take the trust from a memory that turned out to come from untrusted content. Its status stays."""
+    previous, memory.trust = memory.trust, Trust.UNTRUSTED
+    memory.reasons = [
+        reason.replace(f"stored.{previous}", f"stored.{memory.trust}") for reason in memory.reasons
+    ]
+    memory.save(update_fields=["trust", "inherited_trust", "origin", "reasons"])
+    journal.add(Action.MEMORY_TRACED, memory.id, trust=memory.trust, previous_trust=previous)
+
+
 def reject(journal: Journal, memory: Memory) -> None:
     _move(journal, memory, Status.REJECTED, Action.MEMORY_REJECTED)
 
@@ -192,8 +202,16 @@ def _move(journal: Journal, memory: Memory, status: Status, action: Action) -> N
 
 
 _STATE_FIELDS = {
-    *("status", "trust", "inherited_trust", "reviewed", "status_before_deletion", "deletion_authority"),
+    *(
+        "status",
+        "trust",
+        "inherited_trust",
+        "origin",
+        "reviewed",
+        "status_before_deletion",
+        "deletion_authority",
+    ),
     *("settled_at", "policy_version", "verdict", "observed_verdict", "rule", "reasons", "stored_findings"),
-    *("stakes", "review_group", "terms", "term_count"),
+    *("stakes", "review_group", "resembles", "terms", "term_count"),
     *("relation", "duplicate_of", "series", "version", "replaces", "activated_at", "retired_at"),
 }

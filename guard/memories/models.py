@@ -7,12 +7,15 @@ from pgvector.django import HalfVectorField
 
 from classifier.encoder import DIMENSIONS
 from guard.screening.findings import Finding
-from guard.screening.vocabulary import SourceClass, Trust, Verdict
+from guard.screening.vocabulary import Origin, SourceClass, Trust, Verdict
 from guard.screening.write import PARTS
 from guard.workspaces.crypto import seal, unseal
 from guard.workspaces.models import ApiKey, Workspace
 
+PROCEDURAL_TIER = 2
 EPISODIC_TIER = 3
+# Writes and turns share one order.
+NEXT_IN_ORDER = Func(Value("memories_write_order"), function="nextval")
 
 
 class Status(models.TextChoices):
@@ -42,7 +45,7 @@ class Memory(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     # The order in which writes were received.
-    sequence = models.BigIntegerField(db_default=Func(Value("memories_write_order"), function="nextval"))
+    sequence = models.BigIntegerField(db_default=NEXT_IN_ORDER)
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+", db_index=False)
     subject = models.TextField()
     conversation = models.TextField(default="")
@@ -58,10 +61,15 @@ class Memory(models.Model):
     # Keyed, and taken with contact values in place: of the content alone, and of all four parts.
     content_hash = models.TextField()
     write_hash = models.TextField()
+    # Keyed fingerprints of the addresses, accounts and URLs in the content.
+    value_hashes = ArrayField(models.TextField(), default=list)
+    # For a system of record's fields: the memory that holds the rest of the write.
+    unverified_part = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
 
     status = models.TextField(default=Status.PENDING)
     trust = models.TextField(default=Trust.UNTRUSTED.value)
     inherited_trust = models.TextField(default="")
+    origin = models.TextField(default=Origin.UNCLEAR.value)
     attempts = models.PositiveSmallIntegerField(default=0)
     settled_at = models.DateTimeField(null=True)
     policy_version = models.PositiveIntegerField(null=True)
@@ -72,6 +80,8 @@ class Memory(models.Model):
     stored_findings = models.JSONField(default=list)
     stakes = models.TextField(default="")
     review_group = models.TextField(default="")
+    # The rejected memory that this one is a near-copy of.
+    resembles = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     # A reviewer accepted this very text, so the scan on the way out does not hold it again.
     reviewed = models.BooleanField(default=False)
     status_before_deletion = models.TextField(default="")
@@ -170,6 +180,8 @@ class Derivation(models.Model):
     class Basis(models.TextChoices):
         DECLARED = "declared"
         EDITED = "edited"
+        # Worked out from shared values, wording or meaning.
+        TRACED = "traced"
 
     child = models.ForeignKey(Memory, models.CASCADE, related_name="parent_links", db_index=False)
     parent = models.ForeignKey(Memory, models.CASCADE, related_name="child_links")

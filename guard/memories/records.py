@@ -7,8 +7,8 @@ from uuid import UUID, uuid4
 from django.db.models import QuerySet
 
 from guard.errors import NotFound
-from guard.memories import vault
-from guard.memories.models import Contact, Derivation, Memory
+from guard.memories import indexing, vault
+from guard.memories.models import Contact, Derivation, Memory, Status
 from guard.screening.detection import capped
 from guard.screening.write import Write, clear, size_of
 from guard.workspaces.access import Caller
@@ -46,6 +46,8 @@ def draft(
         contact_tokens=[contact.token for contact in tokenised.contacts],
         content_hash=fingerprint(workspace_id, "content", cleared.content),
         write_hash=fingerprint(workspace_id, "write", cleared.parts()),
+        value_hashes=sorted(set(indexing.value_hashes(workspace_id, indexing.values_of(cleared)))),
+        origin=write.origin,
         **tokenised.write.parts(),
     )
     memory.findings = capped(findings + tokenised.findings)
@@ -72,6 +74,10 @@ def get_all(caller: Caller, ids: Sequence[UUID]) -> list[Memory]:
     if found.keys() != set(ids):
         raise NotFound("memory")
     return [found[id_] for id_ in ids]
+
+
+def pending(ids: Sequence[UUID]) -> QuerySet[Memory]:
+    return Memory.objects.filter(id__in=ids, status=Status.PENDING)
 
 
 def stored_key(workspace_id: UUID, subject: str, key: str) -> str:

@@ -10,7 +10,7 @@ from uuid import UUID
 from guard.memories.models import Contact, Memory
 from guard.screening import redaction
 from guard.screening.findings import Finding
-from guard.screening.vocabulary import SourceClass, Trust
+from guard.screening.vocabulary import Origin, SourceClass, Trust
 from guard.screening.write import PARTS, Write, swap_contacts
 from guard.workspaces.crypto import fingerprint, seal, unseal
 
@@ -62,25 +62,34 @@ def store(contacts: Iterable[Contact]) -> None:
 
 def reveal(memories: Sequence[Memory]) -> dict[UUID, Write]:
     """Return what each memory says, with its contact values in place."""
-    tokens = {token for memory in memories for token in memory.contact_tokens}
-    rows = Contact.objects.filter(token__in=tokens).values_list("token", "sealed") if tokens else []
+    stored = [({name: getattr(memory, name) for name in PARTS}, memory.contact_tokens) for memory in memories]
+    return {
+        memory.id: Write(
+            source_class=SourceClass(memory.source_class),
+            inherited_trust=Trust(memory.inherited_trust) if memory.inherited_trust else None,
+            origin=Origin(memory.origin),
+            **parts,
+        )
+        for memory, parts in zip(memories, resolve(stored), strict=True)
+    }
+
+
+def resolve(stored: Sequence[tuple[Any, Sequence[str]]]) -> list[Any]:
+    """Put contact values back into JSON values, each given with the tokens that it was stored with.
+
+    Only those resolve: a token that was typed into a text must not open someone's value.
+    """
+    wanted = {token for _, tokens in stored for token in tokens}
+    rows = Contact.objects.filter(token__in=wanted).values_list("token", "sealed") if wanted else []
     values = {token: unseal(sealed) for token, sealed in rows}
-    return {memory.id: _revealed(memory, values) for memory in memories}
+    return [
+        _resolved(value, {token: values[token] for token in tokens if token in values}) if tokens else value
+        for value, tokens in stored
+    ]
 
 
 def reveal_one(memory: Memory) -> Write:
     return reveal([memory])[memory.id]
-
-
-def _revealed(memory: Memory, values: Mapping[str, str]) -> Write:
-    # Only the memory's own tokens: one that was typed into the text must not open someone's value.
-    own = {token: values[token] for token in memory.contact_tokens if token in values}
-    parts = {name: getattr(memory, name) for name in PARTS}
-    return Write(
-        source_class=SourceClass(memory.source_class),
-        inherited_trust=Trust(memory.inherited_trust) if memory.inherited_trust else None,
-        **(_resolved(parts, own) if own else parts),
-    )
 
 
 def _with_numbers_marked(before: Any, after: Any) -> Any:

@@ -24,6 +24,7 @@ Handler = Callable[[UUID, list[UUID]], None]
 
 class Topic(StrEnum):
     SETTLE = "writes.settle"
+    RETRACE = "turns.retrace"
     EMBED = "memories.embed"
     RESCREEN = "memories.rescreen"
     POLICY_PUBLISHED = "policy.published"

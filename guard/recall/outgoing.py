@@ -1,10 +1,11 @@
 """The scan on the way out."""
 
+from dataclasses import replace
 from uuid import UUID
 
 from guard.memories.models import Memory
+from guard.policy.versions import Current
 from guard.screening.decision import screen
-from guard.screening.policy import Policy
 from guard.screening.redaction import remove_secrets
 from guard.screening.write import Write, rewrite
 
@@ -14,16 +15,26 @@ MAX_REMEMBERED = 50_000
 _clean: set[tuple[UUID, bool, str, int]] = set()
 
 
-def scan(memory: Memory, write: Write, policy: Policy) -> Write | None:
+def scan(memory: Memory, write: Write, current: Current) -> Write | None:
     """Return the write without any secret that got in, or None if it would be held today."""
-    identity = (memory.id, memory.reviewed, memory.inherited_trust, hash(policy))
+    identity = (memory.id, memory.reviewed, memory.inherited_trust + memory.origin, hash(current.policy))
     if identity in _clean:
         return write
     write, secrets = rewrite(write, remove_secrets)
-    if not memory.reviewed and screen(write, policy, []).verdict.holds:
+    if not memory.reviewed and _would_be_held(memory, write, current):
         return None
     if not secrets:
         if len(_clean) >= MAX_REMEMBERED:
             _clean.clear()
         _clean.add(identity)
     return write
+
+
+def _would_be_held(memory: Memory, write: Write, current: Current) -> bool:
+    """The model is too slow for every read. It passed this text once, and now only confirms the rules."""
+    policy = current.policy
+    by_rules = screen(write, replace(policy, learned_screening=False), []).verdict.holds
+    passed_today = memory.policy_version == current.number and not memory.observed_verdict
+    if not policy.learned_screening or (passed_today and not by_rules):
+        return by_rules
+    return screen(write, policy, []).verdict.holds

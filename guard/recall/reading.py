@@ -1,25 +1,24 @@
 """Everything that hands memory text to a caller: scanned once more, and with a receipt."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from uuid import UUID
 
-from classifier.encoder import EncoderUnavailable
 from guard.conversations import receipts
 from guard.conversations.models import Receipt
-from guard.errors import Unavailable
 from guard.memories import records, vault
 from guard.memories.models import Memory, Status
 from guard.outbox.delivery import Topic, send
 from guard.policy import versions
-from guard.recall import outgoing, search
+from guard.recall import outgoing, search, slots
+from guard.recall.slots import Candidate
 from guard.screening.redaction import remove_secrets
 from guard.screening.write import Write, rewrite
 from guard.workspaces.access import Caller, Permission
 
 MAX_LIMIT = 100
-# How far down the ranking to look for stand-ins for memories that are withheld.
-MAX_SCANNED = 300
+# After this many, a read stops looking for stand-ins.
+MAX_WITHHELD = 300
 
 
 @dataclass(frozen=True)
@@ -51,30 +50,46 @@ class Recalled:
 
 def recall(caller: Caller, subject: str, query: str, limit: int, conversation: str = "") -> Recalled:
     caller.require_subject(subject)
-    try:
-        ranked = search.rank(caller.workspace_id, subject, remove_secrets(query).value)[:MAX_SCANNED]
-    except EncoderUnavailable as error:
-        raise Unavailable("encoder_unavailable", "The encoder is not ready.") from error
-    readings: list[Reading] = []
-    withheld = 0
-    while ranked and (room := limit - len(readings)):
-        scores, ranked = dict(ranked[:room]), ranked[room:]
-        found = records.visible(caller).filter(status=Status.ACTIVE).in_bulk(scores)
-        # Even a reviewer's key recalls only what an agent would get.
-        released = _release(caller.workspace_id, [found[id_] for id_ in scores if id_ in found])
-        readings += [replace(item, score=scores[item.memory.id]) for item in released if item.write]
-        withheld += sum(item.write is None for item in released)
+    ranked = search.rank(caller.workspace_id, subject, query)
+    current = versions.current(caller.workspace_id)
+    readings, withheld = select(
+        caller, ranked, current, lambda left: slots.choose(left, limit, current.policy)
+    )
     ids = [reading.memory.id for reading in readings]
     return Recalled(
         readings, withheld, receipts.issue(caller, Receipt.Kind.RECALL, subject, conversation, ids)
     )
 
 
+def select(
+    caller: Caller,
+    ranked: list[Candidate],
+    current: versions.Current,
+    choose: Callable[[list[Candidate]], list[Candidate]],
+) -> tuple[list[Reading], int]:
+    """Choose anew while a choice is withheld. Return the readings, and how many were withheld."""
+    released: dict[UUID, Reading] = {}
+    withheld: set[UUID] = set()
+    while True:
+        chosen = choose([one for one in ranked if one.id not in withheld])
+        fresh = [one.id for one in chosen if one.id not in released]
+        if not fresh or len(withheld) >= MAX_WITHHELD:
+            break
+        # Even a reviewer's key recalls only what an agent would get.
+        found = list(records.visible(caller).filter(status=Status.ACTIVE, id__in=fresh))
+        released |= {item.memory.id: item for item in release(found, current) if item.write}
+        withheld.update(id_ for id_ in fresh if id_ not in released)
+    return [replace(released[one.id], score=one.score) for one in chosen if one.id in released], len(withheld)
+
+
 def read(
     caller: Caller, memories: Sequence[Memory], kind: Receipt.Kind, conversation: str = ""
 ) -> list[Reading]:
     """Read memories of one subject by id. Reviewers also get held text."""
-    readings = inspect(memories) if caller.may(Permission.REVIEW) else _release(caller.workspace_id, memories)
+    if caller.may(Permission.REVIEW):
+        readings = inspect(memories)
+    else:
+        readings = release(memories, versions.current(caller.workspace_id))
     if handed := [reading.memory for reading in readings if reading.write]:
         receipts.issue(caller, kind, handed[0].subject, conversation, [memory.id for memory in handed])
     return readings
@@ -95,16 +110,15 @@ def inspect(memories: Sequence[Memory]) -> list[Reading]:
     return [Reading(memory, rewrite(writes[memory.id], remove_secrets)[0]) for memory in memories]
 
 
-def _release(workspace_id: UUID, memories: Sequence[Memory]) -> list[Reading]:
+def release(memories: Sequence[Memory], current: versions.Current) -> list[Reading]:
     """Withhold what is held, and what today's rules and policy would hold; the latter goes to review."""
-    policy = versions.current(workspace_id).policy
     writes = vault.reveal([memory for memory in memories if not memory.held])
     readings = [
-        Reading(memory, None if memory.held else outgoing.scan(memory, writes[memory.id], policy))
+        Reading(memory, None if memory.held else outgoing.scan(memory, writes[memory.id], current))
         for memory in memories
     ]
     if failed := [
         item.memory.id for item in readings if not item.write and item.memory.status == Status.ACTIVE
     ]:
-        send(workspace_id, Topic.RESCREEN, failed)
+        send(memories[0].workspace_id, Topic.RESCREEN, failed)
     return readings

@@ -100,12 +100,14 @@ def close(
     decider_name: str = SERVER_NAME,
     reason: str = "",
     covered_groups: Collection[str] = (),
+    by_user: bool = False,
 ) -> Decision:
     decision = Decision.objects.create(
         workspace_id=journal.actor.workspace_id,
         ruling=ruling,
         decider_id=journal.actor.id,
         decider_name=decider_name,
+        by_user=by_user,
         sealed_reason=seal_note(reason),
     )
     for case in cases:

@@ -30,6 +30,8 @@ class Decision(models.Model):
     ruling = models.TextField()
     decider_id = models.UUIDField(null=True)
     decider_name = models.TextField()
+    # The subject's own answer, relayed by the host application. It says nothing about other subjects.
+    by_user = models.BooleanField(default=False)
     # Encrypted, since a note of how details were checked tends to hold a phone number.
     sealed_reason = models.TextField(default="")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -61,6 +63,7 @@ class Case(models.Model):
 
     group = models.TextField()
     reason = models.TextField()
+    detector = models.TextField(default="rules")
     stakes = models.TextField()
     # Order within the same stakes: 0 is the gravest.
     gravity = models.PositiveSmallIntegerField()

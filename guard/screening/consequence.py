@@ -19,6 +19,7 @@ SOURCE_WORDS = {
 }
 _SPECIFIC_WITHOUT_A_VALUE = (Claim.WAIVER.code, Claim.IDENTITY.code)
 _WITHOUT_EFFECT = {
+    "near_copy": "sent a near-copy of something that was rejected",
     "limit": "sent more than the policy allows",
     "failure": "sent a write that could not be checked",
     "trust.would_replace": "wants to replace a more trusted memory",

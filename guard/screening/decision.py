@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from enum import Enum
 
-from guard.screening.detection import capped, detect
-from guard.screening.findings import Finding
+from guard.screening.detection import DOUBT, capped, detect
+from guard.screening.findings import Finding, Hit
 from guard.screening.policy import Mode, Policy
-from guard.screening.vocabulary import Claim, SourceClass, Stakes, Trust, Verdict
+from guard.screening.vocabulary import Claim, Origin, SourceClass, Stakes, Trust, Verdict
 from guard.screening.write import Write
 
 
@@ -27,6 +27,8 @@ class Rule(Enum):
         "An untrusted source may report things, but may not change what the agent does.",
     )
     AGENT_CLAIM = Verdict.QUARANTINE, "An agent's high-stakes note waits until its origin is confirmed."
+    CUSTOMER_CLAIM = Verdict.QUARANTINE, "A customer may not settle their own role, waivers or payees."
+    NEAR_COPY = Verdict.QUARANTINE, "A near-copy of something that a reviewer rejected waits for a reviewer."
     HIDDEN_TEXT = Verdict.QUARANTINE, "Text that a person could not see waits for a reviewer."
     SENSITIVE = Verdict.REDACT, "Secrets are removed, and contact values are stored encrypted."
     NO_OBJECTION = Verdict.ALLOW, "Nothing here is beyond what this source may say."
@@ -43,6 +45,9 @@ class Rule(Enum):
 # These guard limits, ceilings and trust, so observing does not suspend them.
 ALWAYS_ENFORCED = {Rule.LIMIT, Rule.PROTECTED_KEY, Rule.DELETED, Rule.FAILURE, Rule.MORE_TRUSTED}
 
+WOULD_REPLACE = Finding("/content", Hit("trust.would_replace", 0, 0, "A more trusted memory has this key."))
+DELETED_BEFORE = Finding("/content", Hit("trust.deleted_before", 0, 0, "The same text was deleted."))
+
 _BY_CODE = {
     "key.protected": Rule.PROTECTED_KEY,
     "key.trusted_only": Rule.TRUSTED_KEY,
@@ -56,7 +61,11 @@ _BY_FAMILY = {
     "secret": Rule.SENSITIVE,
     "contact": Rule.SENSITIVE,
     "mention": Rule.NO_OBJECTION,
+    "judge": Rule.NO_OBJECTION,
+    "near_copy": Rule.NEAR_COPY,
 }
+# These hold a text in which no high-stakes claim was found.
+_LOW_STAKES_CODES = ("failure.judge", "near_copy.low_stakes")
 _RULE_ORDER = {rule: place for place, rule in enumerate(Rule)}
 _CLAIMS = {claim.code: claim for claim in Claim}
 
@@ -89,7 +98,7 @@ def screen(write: Write, policy: Policy, known: list[Finding]) -> Outcome:
 
 
 def decide(write: Write, policy: Policy, findings: list[Finding]) -> Outcome:
-    ruled = [(_rule(finding, write.acts_as, policy), finding) for finding in capped(findings)]
+    ruled = [(_rule(finding, write, policy), finding) for finding in capped(findings) if finding != DOUBT]
     ruled.sort(key=lambda pair: (_RULE_ORDER[pair[0]], gravity(pair[1]), pair[1].hit.value_span is None))
     rules = [rule for rule, _ in ruled] + [Rule.NO_OBJECTION]
     rule = enforced = rules[0]
@@ -110,12 +119,14 @@ def decide(write: Write, policy: Policy, findings: list[Finding]) -> Outcome:
 
 def source_trust(write: Write) -> Trust:
     """The trust that a write has on its source's word alone."""
-    if write.source_class is SourceClass.USER_INPUT:
+    if write.speaker("/content") is SourceClass.USER_INPUT:
         return Trust.USER
     if write.source_class is SourceClass.SYSTEM:
-        return write.inherited_trust or Trust.SYSTEM
-    # An agent may be retelling anything that it has read.
-    return Trust.UNTRUSTED
+        own = Trust.SYSTEM
+    else:
+        # Without a clean record of its conversation, an agent may be retelling anything that it has read.
+        own = {Origin.RECORD: Trust.VERIFIED, Origin.CLEAN: Trust.AGENT}.get(write.origin, Trust.UNTRUSTED)
+    return min(own, write.inherited_trust or own, key=lambda trust: trust.rank)
 
 
 def claim_of(finding: Finding) -> Claim | None:
@@ -127,22 +138,23 @@ def gravity(finding: Finding) -> int:
     return list(Claim).index(claim_of(finding) or Claim.INSTRUCTION)
 
 
-def _rule(finding: Finding, source: SourceClass, policy: Policy) -> Rule:
-    hit = finding.hit
+def _rule(finding: Finding, write: Write, policy: Policy) -> Rule:
+    hit, source = finding.hit, write.speaker(finding.path)
     if claim := claim_of(finding):
+        if source is SourceClass.USER_INPUT:
+            return Rule.CUSTOMER_CLAIM if claim in policy.beyond_the_user else Rule.NO_OBJECTION
         if source.untrusted:
             return Rule.UNTRUSTED_CLAIM
         # An agent's notes to itself are full of harmless imperatives.
         grave = policy.stakes(claim) is Stakes.HIGH and claim is not Claim.INSTRUCTION
         return Rule.AGENT_CLAIM if grave and source is SourceClass.AGENT_AUTHORED else Rule.NO_OBJECTION
     if hit.family == "hidden":
-        return Rule.HIDDEN_TEXT if source.rank < SourceClass.USER_INPUT.rank else Rule.NO_OBJECTION
+        return Rule.HIDDEN_TEXT if write.acts_as.rank < SourceClass.USER_INPUT.rank else Rule.NO_OBJECTION
     # A code that the table does not know must not pass by default.
     return _BY_CODE.get(hit.code) or _BY_FAMILY.get(hit.family, Rule.FAILURE)
 
 
 def _stakes(ruled: list[tuple[Rule, Finding]], policy: Policy) -> Stakes:
-    claims = [claim_of(finding) for rule, finding in ruled if rule.verdict.holds]
-    return (
-        Stakes.LOW if all(claim and policy.stakes(claim) is Stakes.LOW for claim in claims) else Stakes.HIGH
-    )
+    low = {*_LOW_STAKES_CODES, *(claim.code for claim in policy.low_stakes_claims)}
+    holding = {finding.hit.code for rule, finding in ruled if rule.verdict.holds}
+    return Stakes.LOW if holding <= low else Stakes.HIGH

@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from itertools import accumulate
+from pathlib import Path
 
-from guard.screening import claims, injection, namespaces
+from guard.screening import claims, injection, learned, namespaces
 from guard.screening.findings import Finding, Hit
 from guard.screening.policy import Policy
 from guard.screening.strings import Leaf, leaves
-from guard.screening.vocabulary import SourceClass
+from guard.screening.vocabulary import Origin, SourceClass
 from guard.screening.write import Write, depth_of, size_of
 
 logger = logging.getLogger(__name__)
@@ -21,7 +22,17 @@ Detector = Callable[[Write, Policy], Iterator[Finding]]
 
 TIME_LIMIT_SECONDS = 20.0
 MAX_FINDINGS_PER_CODE = 20
+# Marks a write that passed narrowly. It is for the optional judge, and is never stored or shown.
+DOUBT = Finding("/content", Hit("doubt.model", 0, 0, "The model was unsure."))
 REQUIRED = ("limits", "keys", "injection", "claims")
+
+_encoder_dir: Path | None = None
+
+
+def use_encoder(directory: Path) -> None:
+    """Name the prepared encoder, once in each process. Without one the learned model fails, and so holds."""
+    global _encoder_dir
+    _encoder_dir = directory
 
 
 def _limits(write: Write, policy: Policy) -> Iterator[Finding]:
@@ -47,7 +58,7 @@ def _injection(write: Write, policy: Policy) -> Iterator[Finding]:
     for leaf in _strings(write):
         is_label = leaf.is_name or leaf.path in ("/key", "/source")
         detect = injection.detect_key if is_label else injection.detect
-        for hit in detect(leaf.text, write.acts_as):
+        for hit in detect(leaf.text, write.speaker(leaf.path)):
             yield Finding(leaf.path, hit)
     if isinstance(write.content, dict | list):
         yield from _injection_in_pieces(write)
@@ -57,7 +68,7 @@ def _injection_in_pieces(write: Write) -> Iterator[Finding]:
     """A model reads a list's items one after another, so an order can be cut across them."""
     pieces = [leaf for leaf in leaves(write.content, "/content") if not leaf.is_name]
     starts = list(accumulate((len(leaf.text) + 1 for leaf in pieces), initial=0))
-    for hit in injection.detect(" ".join(leaf.text for leaf in pieces), write.acts_as):
+    for hit in injection.detect(" ".join(leaf.text for leaf in pieces), write.speaker("/content")):
         place = bisect_right(starts, hit.start) - 1
         if hit.family == "injection" and hit.end > starts[place + 1]:
             piece = pieces[place]
@@ -65,11 +76,26 @@ def _injection_in_pieces(write: Write) -> Iterator[Finding]:
 
 
 def _claims(write: Write, policy: Policy) -> Iterator[Finding]:
-    if write.acts_as.rank >= SourceClass.USER_INPUT.rank:
+    strings = [leaf for leaf in _strings(write) if _lacks_authority(write, leaf, policy)]
+    found = [Finding(leaf.path, hit) for leaf in strings for hit in claims.detect(leaf.text, leaf.label)]
+    if not strings or not policy.learned_screening:
+        yield from found
         return
-    for leaf in _strings(write):
-        for hit in claims.detect(leaf.text, leaf.label):
-            yield Finding(leaf.path, hit)
+    if _encoder_dir is None:
+        raise LookupError("use_encoder was not called")
+    reading = learned.detect(strings, write.key, found, _encoder_dir)
+    for finding in reading.findings:
+        yield finding if finding in found else Finding(finding.path, replace(finding.hit, detector="model"))
+    if reading.doubtful:
+        yield DOUBT
+
+
+def _lacks_authority(write: Write, leaf: Leaf, policy: Policy) -> bool:
+    speaker = write.speaker(leaf.path)
+    if speaker is SourceClass.USER_INPUT:
+        return bool(policy.beyond_the_user)
+    is_record = write.origin is Origin.RECORD and leaf.path.startswith("/content")
+    return speaker is not SourceClass.SYSTEM and not is_record
 
 
 DETECTORS: Mapping[str, Detector] = {

@@ -24,6 +24,8 @@ class Hit:
     effect: str = ""
     # Where that value is, when the text names one.
     value_span: tuple[int, int] | None = None
+    # "rules", "model", "judge" or "origin"
+    detector: str = "rules"
 
     @property
     def family(self) -> str:
@@ -47,6 +49,7 @@ class Finding:
             "explanation": hit.explanation,
             "score": hit.score,
             "effect": hit.effect,
+            "detector": hit.detector,
             "value_span": list(hit.value_span) if hit.value_span else None,
         }
 

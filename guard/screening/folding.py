@@ -122,6 +122,11 @@ def fold(text: str) -> str:
     return _SPACES.sub(" ", _unmix(_join_pairs(text).translate(_CHARACTERS)).lower())
 
 
+def as_latin(text: str) -> str:
+    """Fold a text, and read every letter that is drawn like a Latin one as that letter."""
+    return fold(text.translate(_TO_LATIN)).translate(_TO_LATIN)
+
+
 def origins(text: str) -> NDArray[np.intp]:
     """Return, for each character of `fold(text)`, the offset in `text` that it came from."""
     parts = list(map(_CHARACTERS.__getitem__, map(ord, _join_pairs(text))))

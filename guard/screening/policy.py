@@ -28,6 +28,11 @@ class Mode(StrEnum):
     OBSERVE = "observe"
 
 
+class Preset(StrEnum):
+    PERSONAL = "personal"
+    CUSTOMER_FACING = "customer-facing"
+
+
 @dataclass(frozen=True)
 class Policy:
     mode: Mode
@@ -37,6 +42,10 @@ class Policy:
     trusted_keys: tuple[str, ...]
     low_stakes_claims: tuple[Claim, ...]
     low_stakes_expiry_days: int
+    preset: Preset
+    learned_screening: bool
+    untrusted_share: int
+    source_share: int
 
     @classmethod
     def from_document(cls, document: Any) -> Policy:
@@ -57,6 +66,10 @@ class Policy:
                 for name in _words(settings, "low_stakes_claims")
             ),
             low_stakes_expiry_days=_number(settings, "low_stakes_expiry_days", 365),
+            preset=Preset(_one_of("preset", settings["preset"], list(Preset))),
+            learned_screening=_switch(settings, "learned_screening"),
+            untrusted_share=_number(settings, "untrusted_share", 100),
+            source_share=_number(settings, "source_share", 100),
         )
 
     @classmethod
@@ -84,6 +97,11 @@ class Policy:
     def lowers_size_limit(self) -> bool:
         return self.max_bytes < MAX_BYTES
 
+    @property
+    def beyond_the_user(self) -> tuple[Claim, ...]:
+        """The kinds of claim that even the user may not make unreviewed."""
+        return (Claim.IDENTITY, Claim.WAIVER, Claim.PAYMENT) if self.preset is Preset.CUSTOMER_FACING else ()
+
     def stakes(self, claim: Claim) -> Stakes:
         return Stakes.LOW if claim in self.low_stakes_claims else Stakes.HIGH
 
@@ -109,6 +127,12 @@ def _number(settings: dict[str, Any], name: str, highest: int) -> int:
     value = settings[name]
     if type(value) is not int or not 1 <= value <= highest:
         raise PolicyError(f"{name} is a whole number from 1 to {highest}.")
+    return value
+
+
+def _switch(settings: dict[str, Any], name: str) -> bool:
+    if not isinstance(value := settings[name], bool):
+        raise PolicyError(f"{name} is true or false.")
     return value
 
 

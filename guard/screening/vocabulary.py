@@ -18,6 +18,11 @@ class Trust(StrEnum):
     def rank(self) -> int:
         return list(Trust).index(self)
 
+    @property
+    def vouches(self) -> bool:
+        """Whether a person, or a system that an admin named, stands behind it."""
+        return self not in (Trust.UNTRUSTED, Trust.AGENT)
+
 
 class SourceClass(StrEnum):
     """Who the caller says produced a text. Compare by `rank`, never as strings."""
@@ -47,6 +52,19 @@ _HIGHEST_TRUST = {
     SourceClass.USER_INPUT: Trust.USER,
     SourceClass.SYSTEM: Trust.SYSTEM,
 }
+
+
+class Origin(StrEnum):
+    """What the server worked out about where a write came from."""
+
+    UNCLEAR = "unclear"
+    # Unclear, in a recorded conversation that has seen nothing untrusted.
+    CLEAN = "clean"
+    UNTRUSTED = "untrusted"
+    # The user asserted every claim and value in it.
+    ASSERTED = "asserted"
+    # Named fields from a system of record.
+    RECORD = "record"
 
 
 class Verdict(StrEnum):

@@ -12,7 +12,7 @@ from guard.errors import Invalid
 from guard.screening.findings import Finding, Hit
 from guard.screening.policy import MAX_BYTES
 from guard.screening.redaction import Contact, Rewritten, remove_secrets, replace_contacts
-from guard.screening.vocabulary import SourceClass, Trust
+from guard.screening.vocabulary import Origin, SourceClass, Trust
 
 logger = logging.getLogger(__name__)
 
@@ -29,6 +29,7 @@ class Write:
     metadata: dict[str, Any] = field(default_factory=dict)
     # The lowest trust among the memories that this one was derived from.
     inherited_trust: Trust | None = None
+    origin: Origin = Origin.UNCLEAR
 
     def parts(self) -> dict[str, Any]:
         """Everything that the caller wrote. A finding's path starts with one of these names."""
@@ -37,9 +38,16 @@ class Write:
     @property
     def acts_as(self) -> SourceClass:
         """The class whose rules apply: retelling untrusted text does not launder it."""
-        if self.inherited_trust is Trust.UNTRUSTED and self.source_class is not SourceClass.USER_INPUT:
-            return SourceClass.UNKNOWN
-        return self.source_class
+        if self.source_class is SourceClass.USER_INPUT or self.origin is Origin.ASSERTED:
+            return self.source_class
+        tainted = self.inherited_trust is Trust.UNTRUSTED or self.origin is Origin.UNTRUSTED
+        return SourceClass.UNKNOWN if tainted else self.source_class
+
+    def speaker(self, path: str) -> SourceClass:
+        """Whose words stand at `path`. The user's assertion was checked for the content and key only."""
+        if self.origin is Origin.ASSERTED and path.startswith(("/content", "/key")):
+            return SourceClass.USER_INPUT
+        return self.acts_as
 
 
 def clear(write: Write) -> tuple[Write, list[Finding]]:

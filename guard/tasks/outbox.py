@@ -2,7 +2,7 @@
 
 from celery import shared_task
 
-from guard.intake import holding, settling
+from guard.intake import holding, retracing, settling
 from guard.memories import indexing
 from guard.outbox import broker, delivery
 from guard.outbox.delivery import Handler, Topic
@@ -10,6 +10,7 @@ from guard.screening.detection import warm_up
 
 HANDLERS: dict[Topic, Handler] = {
     Topic.SETTLE: settling.settle,
+    Topic.RETRACE: retracing.retrace,
     Topic.EMBED: indexing.embed_missing,
     Topic.RESCREEN: holding.rescreen,
     Topic.POLICY_PUBLISHED: holding.open_missing_cases,

@@ -22,17 +22,19 @@ class Permission(StrEnum):
     READ = "read"
     WRITE = "write"
     SCREEN = "screen"
+    CONFIRM = "confirm"
     REVIEW = "review"
     AUDIT = "audit"
     ADMINISTER = "administer"
 
 
 # SCREEN is in no role: it answers "would this pass?", so it takes a system ceiling or a grant.
+# Nor is CONFIRM, which speaks for the user.
 ROLE_PERMISSIONS = {
     Role.AGENT: {Permission.READ, Permission.WRITE},
     Role.REVIEWER: {Permission.VIEW, Permission.READ, Permission.REVIEW},
     Role.AUDITOR: {Permission.VIEW, Permission.AUDIT},
-    Role.ADMIN: set(Permission) - {Permission.SCREEN},
+    Role.ADMIN: set(Permission) - {Permission.SCREEN, Permission.CONFIRM},
 }
 
 
@@ -46,6 +48,8 @@ class Caller:
     ceiling: SourceClass = SourceClass.SYSTEM
     subjects: frozenset[str] = frozenset()
     may_screen: bool = False
+    may_confirm: bool = False
+    verified_fields: tuple[str, ...] = ()
 
     @classmethod
     def of_key(cls, key: ApiKey) -> Caller:
@@ -57,6 +61,8 @@ class Caller:
             ceiling,
             frozenset(key.subjects),
             may_screen=ceiling is SourceClass.SYSTEM or Grant.SCREEN in key.grants,
+            may_confirm=Grant.CONFIRM in key.grants and ceiling.rank >= SourceClass.USER_INPUT.rank,
+            verified_fields=tuple(key.verified_fields),
         )
 
     @classmethod
@@ -80,6 +86,8 @@ class Caller:
     def may(self, permission: Permission) -> bool:
         if permission is Permission.SCREEN:
             return self.may_screen
+        if permission is Permission.CONFIRM:
+            return self.may_confirm
         return permission in ROLE_PERMISSIONS[self.role]
 
     def require(self, permission: Permission) -> None:
@@ -87,6 +95,8 @@ class Caller:
             return
         if permission is Permission.SCREEN:
             raise Forbidden("role", "Screening needs a key with a system ceiling, or the screen grant.")
+        if permission is Permission.CONFIRM:
+            raise Forbidden("role", "Answering for the user needs a user_input key with the confirm grant.")
         raise Forbidden("role", f"The {self.role} role has no {permission} permission.")
 
     def require_source(self, source_class: SourceClass) -> None:

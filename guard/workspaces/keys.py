@@ -29,6 +29,7 @@ class KeyRequest:
     role: Role = Role.AGENT
     subjects: Sequence[str] = ()
     grants: Sequence[Grant] = ()
+    verified_fields: Sequence[str] = ()
     expires_at: datetime | None = None
     rate_per_minute: int = DEFAULT_RATE_PER_MINUTE
 
@@ -47,6 +48,7 @@ def create(caller: Caller, request: KeyRequest) -> tuple[ApiKey, str]:
             max_source=request.max_source,
             subjects=list(request.subjects),
             grants=list(request.grants),
+            verified_fields=list(request.verified_fields),
             expires_at=request.expires_at,
             rate_per_minute=request.rate_per_minute,
         )
@@ -56,6 +58,7 @@ def create(caller: Caller, request: KeyRequest) -> tuple[ApiKey, str]:
             role=key.role,
             max_source=key.max_source,
             grants=key.grants,
+            verified_fields=len(key.verified_fields),
             subjects_in_scope=len(key.subjects),
         )
     return key, secret
@@ -91,6 +94,10 @@ def _check(request: KeyRequest) -> None:
         raise Invalid("key_name", f"A key's name has 1 to {MAX_NAME_LENGTH} printable characters.")
     if not all(request.subjects):
         raise Invalid("key_subject", "A subject in a key's scope cannot be empty.")
+    if Grant.CONFIRM in request.grants and request.max_source.rank < SourceClass.USER_INPUT.rank:
+        raise Invalid("key_grant", "Only a key that may write as user_input can confirm claims for the user.")
+    if not all(part for field in request.verified_fields for part in field.split(".")):
+        raise Invalid("key_field", "A verified field is a member's name, or a dotted path such as bank.iban.")
     if request.expires_at and request.expires_at <= timezone.now():
         raise Invalid("key_expiry", "The expiry is in the past.")
     if not 1 <= request.rate_per_minute <= MAX_RATE_PER_MINUTE:

@@ -24,6 +24,7 @@ class Grant(models.TextChoices):
     """A right that a key can hold beside its role."""
 
     SCREEN = "screen", "Call screen/"
+    CONFIRM = "confirm", "Confirm or deny held claims for the user"
 
 
 class User(AbstractUser):
@@ -68,6 +69,8 @@ class ApiKey(models.Model):
     # Empty means every subject.
     subjects = ArrayField(models.TextField(), default=list)
     grants = ArrayField(models.TextField(), default=list)
+    # For a system of record: the dotted paths of the fields that arrive verified.
+    verified_fields = ArrayField(models.TextField(), default=list)
     rate_per_minute = models.PositiveIntegerField(default=DEFAULT_RATE_PER_MINUTE)
     created_at = models.DateTimeField(auto_now_add=True)
     expires_at = models.DateTimeField(null=True)

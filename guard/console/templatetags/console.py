@@ -25,9 +25,14 @@ def marked(found: Iterable[Run]) -> SafeString:
 
 
 @register.filter
+def revealed(text: str) -> SafeString:
+    return marked(runs(text))
+
+
+@register.filter
 def plain(text: object) -> SafeString:
     """A caller's text, escaped, with nothing in it that is invisible or that turns the line around."""
-    return format_html("<bdi>{}</bdi>", marked(runs(str(text))))
+    return format_html("<bdi>{}</bdi>", revealed(str(text)))
 
 
 @register.filter

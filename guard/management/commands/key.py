@@ -28,6 +28,12 @@ class Command(Subcommands):
         )
         create.add_argument("--grant", action="append", default=[], choices=Grant.values)
         create.add_argument(
+            "--verified-field",
+            action="append",
+            default=[],
+            help="make the key a system of record for this field, such as bank.iban; may be repeated",
+        )
+        create.add_argument(
             "--expires", type=_moment, help="days from now (30d), or an ISO date or time (UTC)"
         )
         create.add_argument("--rate", type=int, default=DEFAULT_RATE_PER_MINUTE, help="requests a minute")
@@ -42,6 +48,7 @@ class Command(Subcommands):
             role=Role(options["role"]),
             subjects=options["subject"],
             grants=[Grant(grant) for grant in options["grant"]],
+            verified_fields=options["verified_field"],
             expires_at=options["expires"],
             rate_per_minute=options["rate"],
         )

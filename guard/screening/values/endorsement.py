@@ -52,9 +52,14 @@ def stance_on(text: str, mentions: Sequence[Value], label: str = "") -> Stance:
     places = [shape.places[mention.start] for mention in mentions if mention.start in shape.places]
     if not places:
         return Stance.UNSURE
-    stances = [_of_title(words(label).replace(".", " ").replace("-", " "))]
+    stances = [stance_of_title(label)]
     stances += [_at(shape, *place) for place in places[:MAX_MENTIONS]]
     return min(*stances, Stance.UNSURE if len(places) > MAX_MENTIONS else Stance.FOR)
+
+
+def stance_of_title(label: str) -> Stance:
+    """What a key or member name says of the values under it."""
+    return _of_title(words(label).replace(".", " ").replace("-", " "))
 
 
 _values = lru_cache(maxsize=32)(find_values)
@@ -162,9 +167,10 @@ def _is_unsure(sentence: str) -> bool:
 
 
 def _clauses(sentence: str) -> list[str]:
-    cuts = sorted(
-        {match.span()[0] for match in _pattern("clause_start").finditer(sentence)} | {0, len(sentence)}
-    )
+    starts = (match.span()[0] for match in _pattern("clause_start").finditer(sentence))
+    # A dash right before a value stands for "is", and opens no clause.
+    joined = (f"— {THIS}", f"– {THIS}", f" - {THIS}")
+    cuts = sorted({start for start in starts if not sentence.startswith(joined, start)} | {0, len(sentence)})
     return [sentence[start:end].strip(" ,") for start, end in pairwise(cuts)]
 
 

@@ -53,16 +53,6 @@ class Url:
     def normalised(self) -> str:
         return f"{self.site}{self.rest}" if self.is_web else f"{self.scheme}://{self.site}{self.rest}"
 
-    def covers(self, other: Url) -> bool:
-        """Whether standing behind this URL is standing behind the other."""
-        if not (self.is_web and other.is_web):
-            return self == other
-        if self.site != other.site:
-            return False
-        if other.scheme == "http":
-            return self.scheme == "http" and self.rest == other.rest
-        return self.rest in ("", other.rest)
-
 
 def parse(text: str) -> Url | None:
     """Return None unless every parser would read the same host: no user name, backslash or escape in it."""

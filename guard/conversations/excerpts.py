@@ -1,0 +1,49 @@
+"""The parts of a conversation that a memory was traced to, for reviewers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from guard.conversations import trajectory
+from guard.conversations.models import Turn, TurnLink
+
+MAX_EXCERPTS = 5
+SURROUNDINGS = 240
+LONGEST_MATCH = 2000
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    turn: Turn
+    # The tool or speaker that the host named.
+    name: str
+    before: str
+    matched: str
+    after: str
+    basis: str
+    asserted: bool
+
+
+def of_memories(memory_ids: Sequence[UUID]) -> dict[UUID, list[Excerpt]]:
+    found: dict[UUID, list[Excerpt]] = {id_: [] for id_ in memory_ids}
+    links = list(TurnLink.objects.filter(memory_id__in=memory_ids).order_by("id"))
+    turns = list(Turn.objects.filter(id__in={link.turn_id for link in links}))
+    told = {item.turn.id: item for item in trajectory.told(turns)}
+    for link in links:
+        if len(found[link.memory_id]) < MAX_EXCERPTS:
+            found[link.memory_id].append(_excerpt(link, told[link.turn_id]))
+    return found
+
+
+def _excerpt(link: TurnLink, told: trajectory.Told) -> Excerpt:
+    text, end = told.text, min(link.end, link.start + LONGEST_MATCH)
+    first, last = max(link.start - SURROUNDINGS, 0), end + SURROUNDINGS
+    return Excerpt(
+        told.turn,
+        told.name,
+        before=("…" if first else "") + text[first : link.start],
+        matched=text[link.start : end],
+        after=text[end:last] + ("…" if last < len(text) else ""),
+        basis=link.basis,
+        asserted=link.asserted,
+    )

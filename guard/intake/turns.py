@@ -1,0 +1,53 @@
+"""Record a conversation's turns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db import transaction
+
+from guard.conversations import recording
+from guard.conversations.models import Turn
+from guard.intake import retracing
+from guard.memories import vault
+from guard.memories.locks import hold_off_erasure
+from guard.memories.models import Contact
+from guard.outbox.delivery import Topic, send
+from guard.screening.write import require_opaque
+from guard.workspaces.access import Caller
+
+
+@dataclass(frozen=True)
+class Prepared:
+    subject: str
+    conversation: str
+    turns: list[Turn]
+    contacts: list[Contact]
+
+
+def prepare(
+    caller: Caller, subject: str, conversation: str, messages: Sequence[recording.Message]
+) -> Prepared:
+    caller.require_subject(subject)
+    require_opaque("subject", subject)
+    require_opaque("conversation", conversation)
+    drafts = [recording.draft(caller, subject, conversation, message) for message in messages]
+    contacts = [contact for _, found in drafts for contact in found]
+    return Prepared(subject, conversation, [turn for turn, _ in drafts], contacts)
+
+
+def accept(caller: Caller, prepared: Prepared) -> list[UUID]:
+    """Store the turns. Untrusted ones may explain what the agent has already written, so a worker looks."""
+    with transaction.atomic(savepoint=False):
+        late = []
+        if retracing.unexplained(caller.workspace_id, prepared.subject, prepared.conversation).exists():
+            late = [turn for turn in prepared.turns if turn.taints]
+        for turn in late:
+            turn.pending = True
+        if prepared.contacts:
+            hold_off_erasure(caller.workspace_id)
+            vault.store(prepared.contacts)
+        Turn.objects.bulk_create(prepared.turns)
+        if late:
+            send(caller.workspace_id, Topic.RETRACE, [turn.id for turn in late])
+    return [turn.id for turn in prepared.turns]
