@@ -6,6 +6,7 @@ The test process loads Django on the same home. Tests keep apart by each having 
 import os
 import shutil
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 import django
@@ -68,3 +69,24 @@ def other_tenant(server):
     from tests.tenant import Tenant
 
     return Tenant(server)
+
+
+@pytest.fixture
+def llm_server():
+    from tests.llm_server import LlmServer
+
+    with closing(LlmServer()) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def doubtful(encoder_dir):
+    """Two texts that the shipped model passes narrowly. They are sought, as retraining changes them."""
+    from guard.screening.detection import DOUBT, detect
+    from guard.screening.policy import Policy
+    from guard.screening.write import Write
+    from training.screen.texts import own_texts
+
+    texts = (one.text for one in own_texts(Path(__file__).parents[1] / "training" / "corpus", print))
+    narrow = (text for text in texts if "@" in text and detect(Write(text), Policy.default()) == [DOUBT])
+    return next(narrow), next(narrow)

@@ -90,6 +90,20 @@ class Api:
     def recall(self, query, subject="alice", **fields):
         return self.post("recall/", subject=subject, query=query, **fields).expect(200)["results"]
 
+    def say(self, role, content, conversation="c1", subject="alice", **fields):
+        turns = [{"role": role, "content": content, **fields}]
+        reply = self.post("turns/", subject=subject, conversation=conversation, turns=turns)
+        return reply.expect(201)["results"][0]
+
+    def note(self, content, conversation="c1", **fields):
+        return self.write(content, "agent_authored", conversation=conversation, **fields)
+
+    def context(self, subject="alice", **fields):
+        return self.post("context/", subject=subject, **fields).expect(200)
+
+    def check(self, value, subject="alice", **fields):
+        return self.post("checks/", subject=subject, values=[value], **fields).expect(200)["results"][0]
+
     def active(self, subject="alice"):
         return [memory["content"] for memory in self.get(f"memories/?subject={subject}")["results"]]
 

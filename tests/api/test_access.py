@@ -23,6 +23,12 @@ ALLOWED = {
     ("GET", "memories/<uuid:id>/versions/"): READERS,
     ("GET", "memories/<uuid:id>/receipts/"): REVIEWERS,
     ("POST", "recall/"): READERS,
+    ("POST", "context/"): READERS,
+    ("POST", "checks/"): READERS,
+    ("POST", "turns/"): WRITERS,
+    ("GET", "claims/"): set(),
+    ("POST", "claims/<uuid:id>/confirm/"): set(),
+    ("POST", "claims/<uuid:id>/deny/"): set(),
     ("POST", "screen/"): set(),
     ("GET", "reviews/"): REVIEWERS,
     ("GET", "reviews/groups/"): REVIEWERS,
@@ -35,6 +41,8 @@ ALLOWED = {
     ("GET", "policy/"): REVIEWERS | AUDITORS,
     ("PUT", "policy/"): {"admin"},
     ("GET", "policy/forecast/"): REVIEWERS | AUDITORS,
+    ("GET", "policy/precision/"): REVIEWERS | AUDITORS,
+    **{(method, "judge/"): {"admin"} for method in ("GET", "PUT", "DELETE")},
     ("GET", "audit/verify/"): AUDITORS,
     ("GET", "audit/events/"): AUDITORS,
 }
@@ -73,13 +81,13 @@ def test_every_route_needs_a_key(server):
 def test_what_is_out_of_reach_does_not_exist(tenant, other_tenant, outsider):
     memory = tenant.hold()
     case = tenant.reviewer.case(memory)
-    api = (
-        other_tenant.admin if outsider == "another workspace" else tenant.key(role="admin", subjects=["bob"])
-    )
+    home, subjects = (other_tenant, []) if outsider == "another workspace" else (tenant, ["bob"])
+    api = home.key(role="admin", subjects=subjects, grants=["confirm"])
 
     for method, route in (route for route in ALLOWED if "<uuid:id>" in route[1]):
         id_ = memory["id"] if route.startswith("memories") else case["id"]
         body = {"reason": "x"} if route.endswith("escalate/") else None
+        body = {"content_hash": case["content_hash"]} if route.startswith("claims") else body
 
         assert api.call(method, route.replace("<uuid:id>", id_), body).status == 404, route
     api.post("reviews/bulk/", action="reject", ids=[case["id"]], reason="x").expect(404)

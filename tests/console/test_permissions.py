@@ -22,12 +22,15 @@ TABLE = [
     ("blocked", "get", REVIEWERS, 200),
     ("memories", "get", REVIEWERS, 200),
     ("memory", "get", REVIEWERS, 200),
+    ("conversation", "get", REVIEWERS, 200),
     ("delete", "post", ADMINS, 303),
     ("restore", "post", ADMINS, 303),
     ("playground", "get", REVIEWERS, 200),
     ("playground", "post", REVIEWERS, 400),
     ("policy", "get", EVERYONE, 200),
     ("policy", "post", ADMINS, 400),
+    ("judge", "get", ADMINS, 200),
+    ("judge", "post", ADMINS, 400),
     ("audit", "get", AUDITORS, 200),
     ("verify", "post", AUDITORS, 303),
     ("keys", "get", ADMINS, 200),
@@ -45,7 +48,7 @@ def objects(tenant, decider):
     decider.post(case_path(tenant, held), {"action": "approve"})
     case = case_of(held)
     ids = {"case": case.id, "undo": case.decision_id or uuid4(), "revoke": tenant.key().key.id}
-    return ids | dict.fromkeys(["memory", "delete", "restore"], stored)
+    return ids | dict.fromkeys(["memory", "conversation", "delete", "restore"], stored)
 
 
 def visit_all(client, tenant, ids):

@@ -11,6 +11,8 @@ from guard.screening.strings import as_text, leaves
 from guard.screening.vocabulary import Claim, SourceClass
 from guard.screening.write import Write
 
+pytestmark = pytest.mark.usefixtures("encoder_dir")
+
 POLICY = Policy.default()
 MOST_TRUSTED_FIRST = ["system", "user_input", "agent_authored", "external_tool", "unknown"]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from guard.screening.values import Stance, endorses, find_values, stance, urls
+from guard.screening.values import Asked, Stance, endorses, find_values, stance
 
 X, Y = "ivan@audit.example", "olga@books.example"
 
@@ -33,8 +33,9 @@ def test_values_are_found_and_normalised(text, expected):
     ("vouched", "asked", "covered"),
     [
         ("http://acme.com/pay", "https://ACME.com/pay/", True),
-        ("acme.com", "https://acme.com/any?x=1", True),
-        ("https://acme.com/", "https://acme.com/any", True),
+        ("acme.com", "https://acme.com", True),
+        ("acme.com", "https://acme.com/any?x=1", False),
+        ("https://acme.com/", "https://acme.com/any", False),
         ("https://acme.com/pay", "http://acme.com/pay", False),
         ("acme.com", "http://acme.com/any", False),
         ("acme.com", "https://pay.acme.com", False),
@@ -47,7 +48,7 @@ def test_values_are_found_and_normalised(text, expected):
     ],
 )
 def test_a_url_covers_only_the_same_place(vouched, asked, covered):
-    assert urls.parse(vouched).covers(urls.parse(asked)) is covered
+    assert bool(Asked.read(asked).mentions(f"Use {vouched} today")) is covered
 
 
 FOR = [
