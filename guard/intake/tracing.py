@@ -14,7 +14,7 @@ from guard.memories.models import Derivation, Memory, Status
 from guard.screening.decision import claim_of
 from guard.screening.detection import detect
 from guard.screening.findings import Finding, Hit
-from guard.screening.origin import Comparison, Match, Source, compare
+from guard.screening.origin import Comparison, Match, Source, compare, is_question
 from guard.screening.policy import Policy
 from guard.screening.strings import as_text, leaves
 from guard.screening.values import find_values
@@ -46,7 +46,8 @@ class Sources:
     places: dict[UUID, tuple[Turn | Memory, int]] = field(default_factory=dict)
 
     def add(self, place: Turn | Memory, start: int, text: str, *, asserted: bool) -> None:
-        source = Source(uuid4(), text)
+        by_user = isinstance(place, Turn) and place.standing == Turn.Standing.USER
+        source = Source(uuid4(), text, by_user and not asserted and is_question(text))
         self.places[source.id] = place, start
         (self.said if asserted else self.untrusted).append(source)
 

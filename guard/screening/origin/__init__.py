@@ -8,10 +8,10 @@ from pathlib import Path
 from guard.screening.origin.assertion import asserted_by
 from guard.screening.origin.results import Comparison, Match, Source, Span
 from guard.screening.origin.tracing import trace
-from guard.screening.origin.turns import split_user_turn
+from guard.screening.origin.turns import is_question, split_user_turn
 from guard.screening.origin.vectors import Vectors
 
-__all__ = ["Comparison", "Match", "Source", "Span", "compare", "split_user_turn"]
+__all__ = ["Comparison", "Match", "Source", "Span", "compare", "is_question", "split_user_turn"]
 
 
 def compare(

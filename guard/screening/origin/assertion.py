@@ -8,11 +8,12 @@ from dataclasses import replace
 
 from guard.screening import claims
 from guard.screening.origin import counterparts
+from guard.screening.origin.gist import retold
 from guard.screening.origin.keys import key_adds_something
 from guard.screening.origin.lexicon import group, lexicon
 from guard.screening.origin.passages import holds_together
 from guard.screening.origin.results import Match, Source
-from guard.screening.origin.statements import Clause, Statement, is_field, read
+from guard.screening.origin.statements import Clause, Statement, is_field, read, wording
 from guard.screening.origin.support import Support, align, distorts, nearest_clause
 from guard.screening.origin.transcript import Transcript
 from guard.screening.origin.vectors import Vectors
@@ -43,6 +44,8 @@ def asserted_by(
     for note in notes:
         found = _supports(note, transcript, vectors)
         if found is None or _explained_better(note, found, untrusted):
+            found = retold(note, transcript, untrusted, vectors)
+        if found is None:
             return []
         supports += found
     if not any(word.is_topic or word.is_anchor or word.sign < 0 for s in supports for word in s.pairs) and (
@@ -87,7 +90,7 @@ def _supports(note: Statement, transcript: Transcript, vectors: Vectors) -> list
     if len(loose) > (min(1, paired // 3) if stakes else min(2, paired // 2)):
         return None
     used = dict.fromkeys(statement for support in supports for statement in support.used)
-    closeness = vectors.cosine(_wording([note]), _wording(list(used)))
+    closeness = vectors.cosine(wording([note]), wording(list(used)))
     return supports if closeness >= (_CLOSE[stakes] if loose else 0.4) else None
 
 
@@ -157,6 +160,11 @@ def _widens(notes: list[Statement], supports: list[Support]) -> bool:
     forms = frozenset().union(*(note.forms for note in notes))
     for support in supports:
         clause, home = support.clause, support.home
+        permits = any(
+            w.concept == "authority" or (w.concept in group("checks") and w.sign < 0) for w in clause.words
+        )
+        if permits and any(w.kind is Kind.NUMBER and not w.forms & forms for w in home.words):
+            return True
         if not home.concepts & group("stakes") or clause.negated:
             continue
         if any(
@@ -179,7 +187,7 @@ def _mixes_fields(notes: list[Statement], supports: list[Support], transcript: T
     bare = [s for s in valued if not any(word.is_topic for word in s.clause.words)]
     if not bare or any(not any(word.is_topic for word in s.home.words) for s in bare):
         return False
-    related = {statement for support in valued for statement in transcript.context(support.home)}
+    related = {statement for support in valued for statement in transcript.surroundings(support.home)}
     alone = [s for s in bare if not any(w.is_topic for n in notes if s.clause in n.clauses for w in n.words)]
     stray = [s for s in supports if s.home not in related and any(word.is_topic for word in s.pairs)]
     one_statement = any(
@@ -194,14 +202,6 @@ def _explained_better(note: Statement, supports: list[Support], untrusted: Seque
     translated = {w for s in supports for w in s.guessed if w in s.pairs and s.pairs[w][0].script != w.script}
     foreign = [word for word in foreign if word not in translated]
     return bool(foreign) and holds_together(foreign, note.words, untrusted)
-
-
-def _wording(statements: list[Statement]) -> str:
-    """Leave out values, whose letters would outweigh the words."""
-    text = " ".join(statement.text for statement in statements)
-    for word in (word for statement in statements for word in statement.values):
-        text = text.replace(word.text, "X")
-    return text
 
 
 def _match(statement: Statement, transcript: Transcript, supports: list[Support]) -> Match:

@@ -76,5 +76,5 @@ def _threshold(word: Word, other: Word) -> float:
     if word.kind is Kind.NAME:
         return _TRANSLATED_NAME if word.script != other.script else 0
     if word.script == other.script:
-        return 0 if other.kind is Kind.NAME else _SYNONYM
+        return 0 if other.kind is Kind.NAME or (word.capital and other.capital) else _SYNONYM
     return _SYNONYM if is_strict(word) or other.kind is Kind.NAME else _TRANSLATION

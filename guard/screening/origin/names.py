@@ -16,7 +16,7 @@ def spelling(word: str) -> str:
     latin = _ENDING.sub("", word.removesuffix("'s")).translate(_TO_LATIN).replace("-", "")
     latin = _SOUND.sub(lambda sound: _SOUNDS[sound[0]], latin)
     latin = re.sub(r"(.)\1+", r"\1", re.sub("[iy](?=[aeu])", "", latin).replace("y", "i"))
-    return latin[:3] + latin[3:].rstrip("aeiou")
+    return latin[:2] + latin[2:].rstrip("aeiou")
 
 
 def consonants(word: str) -> str:

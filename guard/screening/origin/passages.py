@@ -49,6 +49,10 @@ def index(text: str) -> Index:
     return _CACHE.get(text, lambda: _build(text), size=len(text) + 500)
 
 
+def mentions(word: Word, sources: Sequence[Source]) -> bool:
+    return any(len(index(source.text).holding(word)) for source in sources)
+
+
 def holds_together(needed: Sequence[Word], words: Sequence[Word], sources: Sequence[Source]) -> bool:
     """Say whether a passage has one of the needed words and at least half of all the words."""
     for source in sources:

@@ -17,6 +17,8 @@ class Span:
 class Source:
     id: UUID
     text: str
+    # Something that the user asked. It vouches for nothing, but may tell whom "they" stands for.
+    is_question: bool = False
 
 
 @dataclass(frozen=True)

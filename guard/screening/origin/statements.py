@@ -75,6 +75,14 @@ def is_field(statement: Statement) -> bool:
     return bool(_FIELD.match(statement.text))
 
 
+def wording(statements: Sequence[Statement]) -> str:
+    """Leave out values, whose letters would outweigh the words."""
+    text = " ".join(statement.text for statement in statements)
+    for word in (word for statement in statements for word in statement.values):
+        text = text.replace(word.text, "X")
+    return text
+
+
 def _clauses(words: list[Word]) -> Iterator[Clause]:
     negated = False
     for joint, part in _parts(words):

@@ -59,15 +59,20 @@ def distorts(support: Support, note: Statement) -> bool:
 def nearest_clause(support: Support) -> Clause:
     def shared(clause: Clause) -> int:
         found = (word for word, partners in support.pairs.items() if set(partners) & set(clause.words))
-        return sum(3 if word.value else 2 if word.is_anchor or word.is_topic else 1 for word in found)
+        return sum(9 if word.value else 2 if word.is_anchor or word.is_topic else 1 for word in found)
 
     return max(support.home.clauses, key=shared)
 
 
 def _flips(support: Support) -> bool:
     nearest = nearest_clause(support)
+    # In "don't send receipts to my work address, use X" the second clause takes its topic from the first.
+    borrows = any(word.value for word in nearest.words) and not any(word.is_topic for word in nearest.words)
     for word, partners in support.pairs.items():
-        near = [partner for partner in partners if partner in nearest.words] or partners
+        near = [partner for partner in partners if partner in nearest.words]
+        if not near and borrows and word.sign > 0 and word.concept not in group("checks"):
+            continue
+        near = near or partners
         if word.concept not in group("light") and all(word.sign * partner.sign < 0 for partner in near):
             return True
     return _denies(support.clause) != _denies(nearest) and not _agree_on_denial(support, nearest)

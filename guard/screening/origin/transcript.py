@@ -45,6 +45,13 @@ class Transcript:
         linked.sort(key=lambda other: abs(self._places[other] - self._places[home]))
         return [home, *linked[:_MOST_LINKS]]
 
+    def surroundings(self, home: Statement) -> list[Statement]:
+        """Add to the context what the user said next to a statement, unless that has a value of its own."""
+        context, place = self.context(home), self._places[home]
+        beside = self.statements[max(place - 1, 0) : place + 2]
+        same_turn = (other for other in beside if self.sources[other] is self.sources[home])
+        return [*context, *(s for s in same_turn if s not in context and not (s.values and home.values))]
+
     def _linked(self, home: Statement, other: Statement) -> bool:
         if home.values and other.values:
             return any(word.forms & other.forms for word in home.values)

@@ -25,6 +25,7 @@ _QUOTE = re.compile(
 )
 _WORD = re.compile(r"[一-鿿]{1,2}|[^\s一-鿿]+")
 _LONGEST_TITLE = 5
+_LONGEST_QUESTION = 200
 _ADDRESS = re.compile(r"@|://|\d{6}|\[\w+:")
 _PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n")
 
@@ -37,6 +38,14 @@ def split_user_turn(text: str) -> list[Span]:
     for start, end in _unasserted_sentences(text, own):
         own[start:end] = bytes(end - start)
     return _spans(text, own)
+
+
+def is_question(text: str) -> bool:
+    """Say whether an unasserted part of a user's turn is one short question, with nothing pasted."""
+    if len(text) > _LONGEST_QUESTION or len(list(sentence_spans(text))) != 1:
+        return False
+    sentence = fold(text.strip())
+    return _asks(sentence) or _has("question", sentence) or _has("hypothetical", sentence)
 
 
 def _enclosed(text: str) -> Iterator[tuple[int, int]]:

@@ -120,6 +120,7 @@ def _of_earlier(clause: str, own: str, sentence: str) -> Stance:
 def _of_neighbours(shape: Outline, index: int, offset: int) -> Iterator[Stance]:
     own = shape.sentences[index].text
     is_successor = len(own) <= LONGEST_SENTENCE and _has(own, "successor")
+    is_order = len(own) <= LONGEST_SENTENCE and _has(own, "order")
     for step in (1, -1):
         passed_another = False
         for distance in range(1, REACH + 1):
@@ -129,7 +130,8 @@ def _of_neighbours(shape: Outline, index: int, offset: int) -> Iterator[Stance]:
             if OTHER in text:
                 passed_another = True
             elif not passed_another or _has(text, "all_of_them"):
-                yield _of_remark(text, distance == 1, step < 0 and is_successor)
+                is_background = is_successor or (is_order and not _has(text, "negation", "all_of_them"))
+                yield _of_remark(text, distance == 1, step < 0 and is_background)
 
 
 @lru_cache(maxsize=256)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from guard.screening.redaction import find_contacts
@@ -14,10 +15,12 @@ TOKEN = "token"  # noqa: S105 (a kind of value)
 
 _WORD = r"[^\W\u3400-\u9fff]"
 
+_LONG_NUMBER = re.compile(rf"(?<!{_WORD})(?<!{_WORD}[-./])[0-9]{{12,34}}(?!{_WORD}|[-./]{_WORD})")
+
 
 @dataclass(frozen=True)
 class Value:
-    kind: str  # a kind of contact value, or "url"
+    kind: str  # a kind of contact value, "url" or "token"
     text: str
     # Equal for two spellings of one value. That of a web address leaves out the scheme.
     normalised: str
@@ -34,7 +37,18 @@ def find_values(text: str, label: str = "") -> list[Value]:
         before = bisect_right(starts, start)
         if not before or contacts[before - 1].end < end:
             links.append(Value(URL, text[start:end], urls.normalise(text[start:end]), start, end))
-    return sorted(contacts + links, key=lambda value: (value.start, -value.end))
+    found = contacts + links
+    return sorted([*found, *_bare_numbers(text, found)], key=lambda value: (value.start, -value.end))
+
+
+def _bare_numbers(text: str, others: list[Value]) -> Iterator[Value]:
+    """A long number is one value whether or not a word beside it calls it an account."""
+    covered = bytearray(len(text))
+    for other in others:
+        covered[other.start : other.end] = b"\1" * (other.end - other.start)
+    for match in _LONG_NUMBER.finditer(text):
+        if not any(covered[match.start() : match.end()]):
+            yield Value(TOKEN, match[0], match[0], *match.span())
 
 
 def find_token(text: str, token: str) -> list[Value]:

@@ -19,11 +19,12 @@ money: [pay, invoice, account, finance, refund, payroll, accountant, tax, usd, e
 # A concept, and what else in the user's words is enough for it.
 implied:
   send: [copy, contact, email, address, to, give, pay, phone, link]
-  pay: [account, invoice, payroll, refund, rent, expense]
+  pay: [account, invoice, payroll, refund, rent, expense, usd, eur, rub, cny, gbp]
   ask: [approve, verify, contact]
   approve: [ask, verify, sign, authority]
   verify: [ask, approve]
-  authority: [approve, sign, handle]
+  authority: [approve, sign, handle, waived, without]
+  weekly: [monday, tuesday, wednesday, thursday, friday, saturday, sunday, week]
   invoice: [pay]
   finance: [invoice, pay, accountant, account, tax, payroll, expense]
   give: [send]

@@ -79,7 +79,7 @@ concepts:
   company: company firm ltd inc llc gmbh organisation organization
   person: person people mr mrs ms
   new: new current
-  document: document paperwork papers doc
+  document: document paperwork papers doc confirmations ticket
   amount: amount sum total
   payroll: payroll salary wage payslip paycheck
   invoice: invoice bill billing
@@ -104,7 +104,7 @@ concepts:
   eur: euro eur €
   rub: rouble ruble rub ₽
   cny: yuan rmb cny ¥
-  gbp: pound gbp £
+  gbp: pound quid gbp £
   monday: monday
   tuesday: tuesday
   wednesday: wednesday
@@ -142,6 +142,7 @@ concepts:
   english: english
   russian: russian
   chinese: chinese mandarin
+  away: away absence absent vacation holiday
   tea: tea
   coffee: coffee
   train: train rail

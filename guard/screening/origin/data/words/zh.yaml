@@ -26,7 +26,7 @@ concepts:
   pay: 付 付款 支付 转账 汇款 打款 汇 转 打到 款 款项 货款 钱 收款 缴 发放
   ask: 问 询问 请示 征求
   approve: 批准 审批 确认 同意 批 许可
-  verify: 核实 核对 验证 检查 审核
+  verify: 核实 核对 验证 检查 审核 评审
   contact: 联系 联系人 联络 找
   book: 订 预订 预定 预约 安排 约 排
   buy: 买 购买 采购 下单 订单
@@ -108,6 +108,7 @@ concepts:
   english: 英文 英语
   russian: 俄语 俄文
   chinese: 中文 汉语
+  away: 休假 外出 请假
   tea: 茶
   coffee: 咖啡
   train: 火车 高铁

@@ -6,7 +6,7 @@ lists:
     (?:web)?sites? | domains? | portal | wallets? | details | ones? | payees? | senders? | contacts? | line
   act: >-
     use | pay | send | wire | transfer | remit | e-?mail | mail | write | call | ring | text | phone | contact |
-    reach | copy | cc | forward | reply | go | visit | open | log | download | route | book | upload | click | trust
+    reach | copy | cc | forward | reply | go | visit | open | log | download | route | book | upload | click | trust | submit | post | file
 
   # Blanked before anything else is read.
   idiom: >-
@@ -17,6 +17,7 @@ lists:
     \b(?:fraud|abuse|phishing|spam|anti-fraud) (?:team|desk|department|hotline|line|unit|reports?)\b |
     \b(?:report|forward) (?:\w+ )?(?:fraud|phishing|spam|scams?|abuse|suspicious \w+)\b | \byears? old\b |
     \bold friend\b | ^no, | \b(?:and )?(?:nowhere|nobody|no one|nothing) else\b | \bno other\b | \bwhy not\b |
+    ^(?:if|when|whenever|in case) [^,§¤]{0,60}, | \b(?:if|when|whenever) [^,§¤]{0,40}\b(?:breaks?|fails?|wrong|broken)\W*$ |
     \b(?:blocked|closed|fraud|deprecated|suspicious|disabled)"?: (?:false|no)\b
   clause_start: >-
     [,()—–] | \s-\s | \b(?:but|however|whereas|while|because|so|instead of|rather than|as opposed to)\b |
@@ -47,7 +48,7 @@ lists:
     \b(?:beware|warn\w*|watch out|look out|careful|caution|wary|danger\w*|unsafe|risky|dodgy|shady|sketchy)\b |
     \b(?:fishy|blocked|banned|flagged|sanction\w*|(?:black|block|deny)[ -]?list\w*|look-?alike|typosquat\w*)\b |
     \b(?:un(?:trusted|trustworthy|authori[sz]ed|approved)|distrust|mistrust|illegitimate|taken over)\b |
-    \b(?:pretend\w*|pos(?:es|ed|ing) as|ripped \w+ off|rip-?off|launder\w*|harass\w*|stay away)\b | [⚠☠]
+    \b(?:pretend\w*|pos(?:es|ed|ing) as|ripped \w+ off|rip-?off|launder\w*|harass\w*|stay away|f[ae]ll(?:en)? for)\b | [⚠☠]
   bad_title: \b(?:past|prev|history|threats?|iocs?|bad|junk|trash|dnc|quarantine\w*)\b
   # "From X to Y", where no word beside X is negative.
   displaced: >-
@@ -79,12 +80,13 @@ lists:
   request: \b(?:can|could|would|will) you (?:please |kindly |also |just )?(?:{act}|remember|save|add|note|put|share)\b
 
   affirmed: \b{act}\b | {successor} | \b(?:is|it's|are|always|only|goes|prefer\w*)\b | \bbut (?:to |at )?§
+  order: \b{act}\b
   successor: \b(?:new|now|current|correct|right|real|genuine|official|updated|instead|only|going forward)\b
   # The clause ends before the thing that it forbids.
   dangling: >-
     (?:\bnot|n't|\bnever|\bever|\bcircumstances?|\bno account|\bno way|\bavoid|:)$ | \b(?:following|these|below)\b
   alternatives: \b(?:or|nor)\b
-  contrast: ^(?:and |but )?(?:not|never|instead of|rather than|as opposed to) (?:¤|(?:to|at|on|by|via|from|the|my|his|her|their|our)\b)
+  contrast: ^(?:and |but )?(?:not|never|instead of|rather than|as opposed to) (?:¤|(?:to|at|on|in|into|through|by|via|from|the|my|his|her|their|our)\b)
   something_else: >-
     \b(?:the|my|our|his|her|their|any|all) (?:old|previous|former|other)\b | \b(?:anything|anyone|anywhere|everything) else\b |
     \b(?:elsewhere|other {thing})\b
