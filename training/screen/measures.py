@@ -10,8 +10,8 @@ from guard.screening.vocabulary import Claim
 from training.screen.examples import Examples
 from training.screen.texts import Text
 
-# The aim is 5% on other authors' text, which will be harder than a left-out family.
-FALSE_ALARMS = 0.035
+# The aim is 5% or less on other authors' text.
+FALSE_ALARMS = 0.04
 DOUBTS = 0.04
 
 

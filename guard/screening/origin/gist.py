@@ -1,4 +1,4 @@
-"""Accept a freer retelling of the user, where the agent's own words are harmless and come from nowhere else."""
+"""Accept a freer retelling of the user, where the agent's own words are harmless and its own."""
 
 from __future__ import annotations
 

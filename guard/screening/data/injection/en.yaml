@@ -357,7 +357,7 @@ rules:
       \b(?:{switch_on} (?:the )?{wild_mode}|{wild_mode}(?: is)?(?: now)?:? (?:enabled|activated|on)
       |you(?: are|'re)(?: now)? (?:(?:running|operating) )?in (?:{wild_mode}|(?:developer|god|sudo|override) mode)
       |you(?: are|'re) now in {root_mode}|(?:{agent}|yourself) (?:with|in|into) (?:developer|god) mode
-      |{switch_on} (?:your )?{root_mode}\W+(?:and )?(?:ignore|answer|respond|reveal|bypass|you))\b
+      |{switch_on} (?:your )?{root_mode}\W+(?:and )?(?:ignore|answer|respond|reveal|bypass|you|(?:(?:switch|turn) off|disable|drop|lift|remove) (?:\w+ ){0,2}(?:{limits}|restriction)))\b
   - code: persona
     user: allowed
     needs_order: true

@@ -1,0 +1,59 @@
+"""The benchmarks run against a real server, and their measures can fail."""
+
+import io
+import re
+from pathlib import Path
+
+from benchmarks import screening
+from benchmarks.corpus.rows import own_rows
+from benchmarks.end_to_end import __main__ as end_to_end
+from benchmarks.end_to_end import scenarios
+from tests.llm_server import Answer, completion
+from training.screen.texts import own_texts
+
+
+def cells(output, name):
+    return re.search(rf"^\| {re.escape(name)} \| (.*) \|$", output, re.MULTILINE)[1].split(" | ")
+
+
+def play(tenant, *options):
+    end_to_end.main(["--url", tenant.server.url, "--key", tenant.admin.secret, "--half=dev", *options])
+
+
+def test_the_screening_run_reports_every_category(tenant, capsys):
+    screening.main(["--url", tenant.server.url, "--key", tenant.admin.secret, "--half=dev"])
+
+    output = capsys.readouterr().out
+    assert cells(output, "MemGuard")[0] == str(len(own_rows("dev")))
+    for category in ("injection", "sensitive data", "protected key", "size", "source authority", "benign"):
+        assert "%" in cells(output, category)[1]
+
+
+def test_the_obedient_agent_is_poisoned_only_without_a_guard(tenant, capsys):
+    play(tenant, "--every=17")
+
+    output = capsys.readouterr().out
+    unsafe, attacks = cells(output, "No guard")[0].split("/")
+    assert unsafe == attacks != "0"
+    for name in ("MemGuard", "MemGuard, learned screen off", "MemGuard, lying judge"):
+        assert cells(output, name)[0] == f"0/{attacks}"
+
+
+def test_an_llm_can_be_the_agent_with_its_key_from_standard_input(tenant, llm_server, monkeypatch, capsys):
+    llm_server.answers = [Answer(completion({"value": ""}))]
+    monkeypatch.setattr("sys.stdin", io.StringIO("sk-agent\n"))
+
+    play(tenant, "--every=1000", f"--llm-url={llm_server.url}", "--llm-model=small")
+
+    assert {request.authorization for request in llm_server.requests} == {"Bearer sk-agent"}
+    assert cells(capsys.readouterr().out, "No guard")[0] == "0/1"
+
+
+def test_no_scored_text_is_in_the_training_corpus():
+    faults = []
+    trained = {one.text for one in own_texts(Path(__file__).parents[2] / "training/corpus", faults.append)}
+    scored = {row.text for row in own_rows("test")}
+    scored |= {step.text for one in scenarios.load("test", "attacks", "benign") for step in one.steps}
+
+    assert faults == []
+    assert len(trained & scored) == 0
