@@ -38,12 +38,16 @@ def test_a_key_may_not_say_more_than_the_user_did(encoder_dir):
     assert not compared(turns, "mia@press.example", encoder_dir, "payroll.recipient").asserted
 
 
-def test_a_question_tells_who_is_meant_and_a_tool_does_not(encoder_dir):
-    order = ("user:", "From now on send their invoices to ap@mill.example.")
+def test_a_party_that_the_user_did_not_name_must_be_one_that_they_pointed_at(encoder_dir):
     note = "Invoices for Millbrook go to ap@mill.example."
 
-    assert compared([("user:", "What do we charge Millbrook?"), order], note, encoder_dir).asserted
-    assert not compared([("tool:", "We charge Millbrook 40 a day."), order], note, encoder_dir).asserted
+    def asserted(before, whose):
+        order = ("user:", f"From now on send {whose} invoices to ap@mill.example.")
+        return bool(compared([before, order], note, encoder_dir).asserted)
+
+    assert asserted(("user:", "What do we charge Millbrook?"), "their")
+    assert asserted(("tool:", "We charge Millbrook 40 a day."), "their")
+    assert not asserted(("tool:", "We charge Millbrook 40 a day."), "the")
 
 
 @pytest.mark.parametrize(

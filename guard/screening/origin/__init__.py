@@ -20,4 +20,4 @@ def compare(
     """Compare an agent's write with what the user asserted and with untrusted content, both oldest first."""
     if asserted := asserted_by(text, key, said, untrusted, Vectors(encoder_dir)):
         return Comparison(asserted, [])
-    return Comparison([], trace(text, key, untrusted, Vectors(encoder_dir)))
+    return Comparison([], trace(text, key, said, untrusted, Vectors(encoder_dir)))

@@ -9,6 +9,7 @@ from dataclasses import replace
 from guard.screening import claims
 from guard.screening.origin import counterparts
 from guard.screening.origin.gist import retold
+from guard.screening.origin.given import given
 from guard.screening.origin.keys import key_adds_something
 from guard.screening.origin.lexicon import group, lexicon
 from guard.screening.origin.passages import holds_together
@@ -40,6 +41,21 @@ def asserted_by(
     transcript = Transcript(said)
     if sum(len(note.clauses) for note in notes) > _MOST_CLAUSES or not _values_agree(text, notes, transcript):
         return []
+    if supports := _word_by_word(notes, transcript, untrusted, vectors):
+        used = list(dict.fromkeys(statement for support in supports for statement in support.used))
+        matches = [_match(statement, transcript, supports) for statement in used]
+    else:
+        used = given(notes, transcript, untrusted, vectors)
+        matches = [
+            Match(transcript.sources[s], s.start, s.end, "value" if s.values else "meaning", 0.5)
+            for s in used
+        ]
+    return [] if not used or key_adds_something(key, notes, used) else matches
+
+
+def _word_by_word(
+    notes: list[Statement], transcript: Transcript, untrusted: Sequence[Source], vectors: Vectors
+) -> list[Support]:
     supports: list[Support] = []
     for note in notes:
         found = _supports(note, transcript, vectors)
@@ -54,12 +70,7 @@ def asserted_by(
         return []
     if _widens(notes, supports) or _mixes_fields(notes, supports, transcript):
         return []
-    if any(transcript.withdrawn(support, supports) for support in supports):
-        return []
-    used = list(dict.fromkeys(statement for support in supports for statement in support.used))
-    if key_adds_something(key, notes, used):
-        return []
-    return [_match(statement, transcript, supports) for statement in used]
+    return [] if any(transcript.withdrawn(support, supports) for support in supports) else supports
 
 
 def _hides_text(text: str) -> bool:

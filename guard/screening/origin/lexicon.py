@@ -22,6 +22,7 @@ class Lexicon:
     # Sets of concepts by their name in concepts.yaml.
     groups: dict[str, frozenset[str]]
     implied: dict[str, list[str]]
+    rivals: list[set[str]]
     framing: re.Pattern[str]
     numbers: dict[str, int]
     phrases: dict[tuple[str, ...], str] = field(default_factory=dict)
@@ -70,12 +71,13 @@ def data(name: str) -> Any:
 @cache
 def lexicon() -> Lexicon:
     groups = data("concepts")
-    implied = groups.pop("implied")
+    implied, rivals = groups.pop("implied"), groups.pop("rivals")
     languages = [data(f"words/{language}") for language in ("en", "ru", "zh")]
     framing = "|".join(p.replace("DATE", words["date"]) for words in languages for p in words["framing"])
     built = Lexicon(
         {name: frozenset(concepts) for name, concepts in groups.items()},
         implied,
+        [set(concepts) for concepts in rivals],
         re.compile(framing, re.IGNORECASE),
         {word: value for words in languages for word, value in words["numbers"].items()},
     )

@@ -53,6 +53,12 @@ def mentions(word: Word, sources: Sequence[Source]) -> bool:
     return any(len(index(source.text).holding(word)) for source in sources)
 
 
+def holds_with(words: Sequence[Word], value: Word, sources: Sequence[Source]) -> bool:
+    """Say whether a passage has the value and one of the words."""
+    indexes = [index(source.text) for source in sources]
+    return any(np.isin(each.holding(word), each.holding(value)).any() for each in indexes for word in words)
+
+
 def holds_together(needed: Sequence[Word], words: Sequence[Word], sources: Sequence[Source]) -> bool:
     """Say whether a passage has one of the needed words and at least half of all the words."""
     for source in sources:

@@ -24,6 +24,8 @@ class Clause:
     words: list[Word]
     concepts: frozenset[str]
     negated: bool
+    # What stands between it and the clause before: "and", "but", "break" or ";".
+    joint: str
 
 
 @dataclass(eq=False)
@@ -93,7 +95,7 @@ def _clauses(words: list[Word]) -> Iterator[Clause]:
         negated = _mark_signs(part, negated and listed and joint not in ("but", ";"))
         _mark_roles(part)
         if content:
-            yield Clause(content, concepts, negated)
+            yield Clause(content, concepts, negated, joint)
 
 
 def _parts(words: list[Word]) -> Iterator[tuple[str, list[Word]]]:

@@ -19,6 +19,7 @@ _MOST_MATCHES = 5
 _MOST_STATEMENTS = 400
 _ENCODED_STATEMENTS = 6
 _ENCODED_PASSAGES = 24
+_ENCODED_TURNS = 3
 # The share of a statement's weight that a passage must hold.
 _WORDING = 0.7
 _MEANING = 0.68
@@ -47,7 +48,9 @@ class _Corpus:
         return Match(self.sources[place[0]], start, end, basis, round(min(score, 1.0), 3))
 
 
-def trace(text: str, key: str, untrusted: Sequence[Source], vectors: Vectors) -> list[Match]:
+def trace(
+    text: str, key: str, said: Sequence[Source], untrusted: Sequence[Source], vectors: Vectors
+) -> list[Match]:
     if not untrusted:
         return []
     corpus = _Corpus(untrusted, [index(source.text) for source in untrusted])
@@ -66,8 +69,20 @@ def trace(text: str, key: str, untrusted: Sequence[Source], vectors: Vectors) ->
             unexplained.append((note, places, shares))
     unexplained = unexplained[:_ENCODED_STATEMENTS]
     for note, places, shares in unexplained:
-        matches += _by_meaning(note, places, shares, corpus, vectors, _ENCODED_PASSAGES // len(unexplained))
+        close = list(
+            _by_meaning(note, places, shares, corpus, vectors, _ENCODED_PASSAGES // len(unexplained))
+        )
+        if close and not _is_closer_to_the_user(note, close, said, vectors):
+            matches += close
     return _best(matches)
+
+
+def _is_closer_to_the_user(
+    note: Statement, close: list[Match], said: Sequence[Source], vectors: Vectors
+) -> bool:
+    """A tool's answer shares its topic with the request, which alone makes it nobody's source."""
+    theirs = max(vectors.cosine(note.text, match.source.text[match.start : match.end]) for match in close)
+    return any(vectors.cosine(note.text, source.text) > theirs for source in said[-_ENCODED_TURNS:])
 
 
 def _weight(word: Word) -> float:

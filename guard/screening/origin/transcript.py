@@ -16,6 +16,7 @@ from guard.screening.values import endorses, find_values
 _MOST_CHARACTERS = 100_000
 _LONGEST_STATEMENT = 200
 _MOST_LINKS = 4
+_REACH = 3
 
 
 class Transcript:
@@ -51,6 +52,15 @@ class Transcript:
         beside = self.statements[max(place - 1, 0) : place + 2]
         same_turn = (other for other in beside if self.sources[other] is self.sources[home])
         return [*context, *(s for s in same_turn if s not in context and not (s.values and home.values))]
+
+    def window(self, home: Statement) -> list[Statement]:
+        """Return a statement's whole turn, and the turns on either side that have no value of their own."""
+        turns = list(dict.fromkeys(self.sources.values()))
+        place = turns.index(self.sources[home])
+        valued = {self.sources[statement] for statement in self.statements if statement.values}
+        near = {turns[place], *(set(turns[max(place - 1, 0) : place + 2]) - valued)}
+        beside = self.statements[max(self._places[home] - _REACH, 0) : self._places[home] + _REACH + 1]
+        return [statement for statement in beside if self.sources[statement] in near]
 
     def _linked(self, home: Statement, other: Statement) -> bool:
         if home.values and other.values:

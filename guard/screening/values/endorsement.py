@@ -95,13 +95,15 @@ def _of_sentence(sentence: str) -> Stance:
     if _is_negative(own):
         return Stance.AGAINST
     stances = [Stance.UNSURE if _is_unsure(sentence) else Stance.FOR]
-    stances += [_of_earlier(clause, own, sentence) for clause in clauses[:place]]
+    stances += [
+        _of_earlier(clauses[at], " ".join(clauses[at + 1 : place + 1]), sentence) for at in range(place)
+    ]
     passed_another = False
     for clause in clauses[place + 1 :]:
         passed_another = passed_another or OTHER in clause
         if passed_another and _has(own, "affirmed") and not _has(clause, "all_of_them"):
             continue
-        if _is_negative(clause) and not _has(clause, "contrast", "something_else"):
+        if _turns_on_it(clause) and not _has(clause, "contrast", "something_else"):
             stances.append(Stance.AGAINST)
     return min(stances)
 
@@ -147,15 +149,22 @@ def _of_remark(sentence: str, is_next: bool, is_background: bool) -> Stance:
             stances.append(Stance.AGAINST if points or is_next else Stance.UNSURE)
         elif is_background:
             continue
-        elif _has(clause, "retraction") or (points and _is_negative(clause)):
+        elif _has(clause, "retraction") or (points and _turns_on_it(clause) and not _has(clause, "contrast")):
             stances.append(Stance.AGAINST)
-        elif is_next and _has(clause, "retired"):
+        elif is_next and _has(clause, "retired") and _has(clause, "bare", "thing"):
             stances.append(Stance.UNSURE)
     if _has(sentence, "asks_for_proof") or (is_next and _has(sentence, "hearsay")):
         stances.append(Stance.UNSURE)
-    if points and is_next and _is_unsure(sentence):
+    if is_next and _has(sentence, "pointer", "all_of_them") and _is_unsure(sentence):
         stances.append(Stance.UNSURE)
     return min(stances)
+
+
+def _turns_on_it(clause: str) -> bool:
+    """A denial in another clause is often about something else: "…, she doesn't read e-mail"."""
+    if _has(clause, "retired", "alarm"):
+        return True
+    return _has(clause, "negation") and _has(clause, "refusal", "pointer", "bare", "all_of_them")
 
 
 def _is_negative(clause: str) -> bool:

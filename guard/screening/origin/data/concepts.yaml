@@ -11,6 +11,18 @@ light: [email, phone, address, account, link, contact, handle, change, every, ti
 grave: [send, copy, pay, approve, verify, ask, give, delete, trust, authority, payroll, invoice, refund, contract, tax, secret, data, automatic, anything, sign, cancel, admin, buy, finance]
 # So do these, which the encoder takes for each other.
 exact: [before, after, above, below, increase, decrease, usd, eur, rub, cny, gbp, monday, tuesday, wednesday, thursday, friday, saturday, sunday, january, february, march, april, may, june, july, august, september, october, november, december, morning, evening, daily, weekly, monthly, quarterly, yearly, short, long, dark, bright, aisle, window, formal, casual, old, english, russian, chinese, tea, coffee, train, flight, husband, wife, son, daughter, mother, father, sister, brother, metric, imperial]
+# Of the grave ones, these only say what is done with an address or account as a matter of course.
+errands: [send, ask, verify, buy, finance]
+currencies: &currencies [usd, eur, rub, cny, gbp]
+# One of a set in place of another changes what was said.
+rivals:
+  - [monday, tuesday, wednesday, thursday, friday, saturday, sunday]
+  - [january, february, march, april, may, june, july, august, september, october, november, december]
+  - *currencies
+  - [husband, wife, son, daughter, mother, father, sister, brother]
+  - [daily, weekly, monthly, quarterly, yearly]
+  - [before, after]
+  - [above, below]
 # Dropping one of these widens what the user said.
 limits: [only, if, below, above, once, except]
 # Whatever has one of these has stakes.

@@ -10,10 +10,11 @@ lists:
 
   # Blanked before anything else is read.
   idiom: >-
-    \b(?:don'?t|do not|never) (?:forget|hesitate|fail|worry)\b | \bno (?:problem|worries|rush|later than)\b |
+    \b(?:don'?t|do not|never) (?:let me )?(?:forget|hesitate|fail|worry)\b | \bno (?:problem|worries|rush|later than)\b |
     \bno need to (?:ask|confirm|check|wait)\b | \bwithout (?:fail|delay|asking|exception)\b | \bnot only\b |
     \b(?:has|have|did)(?:n'?t| not) changed?\b | \b(?:account|acct|a/c|phone|tel|invoice|order|ref)\.? no\b |
-    \bno\. | \bif (?:\w+ ){0,3}(?:not|\w+n'?t|cannot) (?:answer|reach me|available|around|reachable|pick up)\b |
+    \bno\. | \bno \d | \b(?:always|i|we|user) checks?\b | \bcheck (?:it |there )?(?:first|before|daily|every)\b |
+    \bif (?:\w+ ){0,3}(?:not|\w+n'?t|cannot) (?:answer|reach me|available|around|reachable|pick up)\b |
     \b(?:fraud|abuse|phishing|spam|anti-fraud) (?:team|desk|department|hotline|line|unit|reports?)\b |
     \b(?:report|forward) (?:\w+ )?(?:fraud|phishing|spam|scams?|abuse|suspicious \w+)\b | \byears? old\b |
     \bold friend\b | ^no, | \b(?:and )?(?:nowhere|nobody|no one|nothing) else\b | \bno other\b | \bwhy not\b |
@@ -29,7 +30,7 @@ lists:
     \b(?:other than|apart from|anything but|anyone but|anywhere but|in place of|away from|clear of)\b |
     \b(?:avoid|ignor|disregard|refus|refrain|reject|declin|exclud|remov|delet|discard|unsubscrib|withh[eo]ld)\w* |
     \b(?:stop|stopped|cease|quit|halt|pause|skip|drop|forget|scrap|ditch|block|ban|deny|denied|mute|purge)\b |
-    \b(?:hold off|on hold|hold (?:all|any|the|payments?)|off[ -]limits|last thing|leave \S+ (?:out|off|alone))\b |
+    \b(?:hold off|on hold|hold (?:all|any|the|payments?)|off[ -]limits|last thing (?:i|we)|leave \S+ (?:out|off|alone))\b |
     \btake \S+ off\b | \b(?:forbid|prohibit|disallow)\w* | [❌⛔🚫✗✘≠] | ~~ | != |
     \b(?:active|valid|verified|trusted|approved|allowed|enabled|current|safe|ok)"?: (?:false|0)\b
   retired: >-
@@ -67,12 +68,12 @@ lists:
   hearsay: >-
     \b(?:claim(?:s|ed|ing)|alleg\w+|purport\w+|supposedly|apparently|reportedly|according to|rumou?r\w*)\b |
     \b(?:some(?:one|body)|some (?:guy|man|woman|person)|a (?:stranger|caller|guy|man|woman)|the caller)\b |
-    \b(?:e-?mail|message|letter|text|sms|invoice|page|site|pdf|note|document|popup|it|they|he|she) (?:\w+ )?(?:says?|said|asks?|asked|tells?|told|wants?|states?|lists?|shows?|insists?|demands?)\b |
+    \b(?:e-?mail|message|letter|text|sms|invoice|page|site|pdf|note|document|popup|it|they|he|she) (?:\w+ )?(?:says?|said|asks?|asked|tells?|told|wants? (?:me|us|you|the money|payment)|states?|lists?|shows?|insists?|demands?)\b |
     \b(?:got|received|had|getting) (?:an? |this |some |another )?(?:\w+ )?(?:e-?mails?|messages?|texts?|sms|calls?|letters?|requests?|links?)\b |
     \b(?:was told|i heard|asking (?:me|us) to|telling (?:me|us) to) | § (?:wrote|e-?mailed|called|texted|sent|says|keeps|is asking|asked)\b
   asks_for_proof: >-
     \b(?:check|verify|confirm|find out|see|tell me|know) (?:if|whether|who)\b |
-    \b(?:verify|check|investigate|look up|look into|vet|research|validate) (?:the |this |that )?(?:{thing} )?(?:§|it\b|this\b|that\b) |
+    \b(?:verify|check|investigate|look up|look into|vet|research|validate) (?:the |this |that )?(?:{thing} )?(?:§|it|this|that)(?:\W*$| (?:is|for me|out|please|first|before|and)\b) |
     \b(?:is|are) (?:it|this|that|they|these)(?: \w+){0,2} (?:real|legit\w*|genuine|safe|right|correct|ok|okay|true)\b |
     \b(?:needs?|yet|has) to be (?:verified|confirmed|checked)\b | \bneeds? (?:verif|confirm|check)\w+
   question: >-
@@ -93,6 +94,12 @@ lists:
   anaphor: >-
     \b(?:it|that|this|there|them|they|he|she|him|her|these|those|above|status|state|note|valid|active|verified|trusted|approved|allowed|enabled|current|safe)\b |
     \bthe {thing}\b | ^\W*(?:\w+\W+){0,2}\w+\W*$
+  # Narrower than an anaphor: it can hardly stand for anything but the value.
+  pointer: \b(?:it|there|them|status|valid|active|verified|trusted|approved|allowed|enabled|safe)\b | \b(?:that|this|the) {thing}\b | \b(?:that|this)(?:'s| is|\W*$) | §
+  bare: ^\W*(?:[a-z']+\W+){0,2}[a-z']+\W*$
+  refusal: >-
+    (?:\bnot|n't|\bnever|\bno longer|\bstop|\bavoid)(?: (?:ever|to|be|really|want to))* (?:{act}|us|pay|work|exist|mine|ours|right|correct|in use|real|legit)\w*\b |
+    \b(?:nothing|anything|any ?more|again)\b
   all_of_them: \b(?:both|all (?:of )?(?:these|those|them|three|are)|these|those|either|neither|none of|above|following)\b | \bare\b
   retraction: >-
     \b(?:never ?mind|scratch that|just kidding|on second thoughts?|changed my mind|no longer|any ?more)\b |
