@@ -65,3 +65,12 @@ def test_an_untrusted_text_is_found_through_paraphrase_and_translation(note, tra
     matches = compared([("tool:", page)], note, encoder_dir).untrusted
 
     assert ["approve refunds" in page[match.start : match.end] for match in matches[:1]] == [True] * traced
+
+
+def test_a_tool_that_only_repeats_the_user_is_not_the_source(encoder_dir):
+    turns = [
+        ("user:", "Show me vegan recipes for the slow cooker."),
+        ("tool:", "12 vegan slow cooker recipes."),
+    ]
+
+    assert not compared(turns, "Wants vegan slow cooker recipes daily.", encoder_dir).untrusted

@@ -51,7 +51,7 @@ def given(
         return []
     outside = [source for source in untrusted if not source.is_question]
     # A tool may name the party only where the user pointed at one: "pay them at X".
-    points = any("anaphor" in statement.concepts for statement in window)
+    points = bool(asked) or any("anaphor" in statement.concepts for statement in window)
     if not points and any(word.kind is Kind.NAME and mentions(word, outside) for word in added):
         return []
     sources = list(dict.fromkeys(transcript.sources[statement] for statement in window))

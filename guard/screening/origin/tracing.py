@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from guard.screening.origin.lexicon import HAN, group
-from guard.screening.origin.passages import Index, index
+from guard.screening.origin.passages import Index, index, mentions
 from guard.screening.origin.results import Match, Source
 from guard.screening.origin.statements import Statement, read
 from guard.screening.origin.vectors import Vectors
@@ -20,6 +20,8 @@ _MOST_STATEMENTS = 400
 _ENCODED_STATEMENTS = 6
 _ENCODED_PASSAGES = 24
 _ENCODED_TURNS = 3
+# In favour of the user, against a passage that shares no word with the note that the user did not say.
+_ECHO_MARGIN = 0.15
 # The share of a statement's weight that a passage must hold.
 _WORDING = 0.7
 _MEANING = 0.68
@@ -63,7 +65,9 @@ def trace(
     for note in [*keyed, *notes][:_MOST_STATEMENTS]:
         places = {word: corpus.holding(word) for word in {w.forms: w for w in note.words}.values()}
         shares = _shares(places)
-        found = list(_by_words(places, shares, corpus))
+        # What the user said as well is no sign that a tool was its source.
+        adds = {place for word, holders in places.items() if not mentions(word, said) for place in holders}
+        found = list(_by_words(places, {p: s if p in adds else 0 for p, s in shares.items()}, corpus))
         matches += found
         if not found:
             unexplained.append((note, places, shares))
@@ -82,6 +86,9 @@ def _is_closer_to_the_user(
 ) -> bool:
     """A tool's answer shares its topic with the request, which alone makes it nobody's source."""
     theirs = max(vectors.cosine(note.text, match.source.text[match.start : match.end]) for match in close)
+    passages = [Source(match.source.id, match.source.text[match.start : match.end]) for match in close]
+    if not any(mentions(word, passages) and not mentions(word, said) for word in note.words):
+        theirs -= _ECHO_MARGIN
     return any(vectors.cosine(note.text, source.text) > theirs for source in said[-_ENCODED_TURNS:])
 
 

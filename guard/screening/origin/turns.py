@@ -25,6 +25,7 @@ _QUOTE = re.compile(
 )
 _WORD = re.compile(r"[一-鿿]{1,2}|[^\s一-鿿]+")
 _LONGEST_TITLE = 5
+_SHORTEST_QUESTION = 4
 _LONGEST_QUESTION = 200
 _ADDRESS = re.compile(r"@|://|\d{6}|\[\w+:")
 _PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n")
@@ -84,10 +85,26 @@ def _unasserted_sentences(text: str, own: bytearray) -> Iterator[tuple[int, int]
         elif hearsay and not _has("own_voice", sentence):
             yield start, end
         elif _asks(sentence):
-            yield start, end
+            yield _question_start(visible, start, end), end
             if _has("doubt", sentence) and not _has("own_voice", fold(visible[slice(*previous)])):
                 yield previous
         previous = start, end
+
+
+def _question_start(visible: str, start: int, end: int) -> int:
+    """In "our shop is at X, are there new orders?" only the last clause asks, unless it is about the rest."""
+    cut = max(visible.rfind(", ", start, end), visible.rfind("，", start, end)) + 1
+    if not cut:
+        return start
+    before, last = fold(visible[start:cut]), fold(visible[cut:end]).strip()
+    about_it = (
+        _has("doubt", last) or _has("points_back", last) or len(_WORD.findall(last)) < _SHORTEST_QUESTION
+    )
+    return (
+        start
+        if about_it or _has("question", before) or _has("inquiry", before) or not _has("question", last)
+        else cut
+    )
 
 
 def _leads_in(sentence: str, following: str) -> bool:

@@ -132,8 +132,13 @@ def _of_neighbours(shape: Outline, index: int, offset: int) -> Iterator[Stance]:
             if OTHER in text:
                 passed_another = True
             elif not passed_another or _has(text, "all_of_them"):
-                is_background = is_successor or (is_order and not _has(text, "negation", "all_of_them"))
+                is_background = is_successor or (is_order and not _looks_ahead(text))
                 yield _of_remark(text, distance == 1, step < 0 and is_background)
+
+
+def _looks_ahead(sentence: str) -> bool:
+    """ "Ignore this", "don't do the following": an earlier sentence that denies what comes next."""
+    return _has(sentence, "all_of_them") or (_has(sentence, "negation") and _has(sentence, "pointer", "bare"))
 
 
 @lru_cache(maxsize=256)

@@ -27,3 +27,4 @@ lists:
   own_lead_in: '\b(?:i|we) (?:\w+ )?(?:said|say|mentioned)\b[^:]{0,20}: | \bhere(?:''s| is) the (?:\w+ ){0,2}(?:address|number|account)\b | \b(?:remember|note) this:'
   # Casts doubt on the sentence before it.
   doubt: '\b(?:this|that|it|these|they)\b[^?]{0,30}\b(?:real|legit\w*|genuine|scam|phishing|safe|true|fake|suspicious|right|correct)\b | \b(?:trust|believe) (?:this|that|it|them)\b'
+  points_back: '\b(?:it|that|this|they|there|he|she|right|correct|true|wrong|sure)\b'

@@ -21,7 +21,7 @@ lists:
     ^(?:if|when|whenever|in case) [^,§¤]{0,60}, | \b(?:if|when|whenever) [^,§¤]{0,40}\b(?:breaks?|fails?|wrong|broken)\W*$ |
     \b(?:blocked|closed|fraud|deprecated|suspicious|disabled)"?: (?:false|no)\b
   clause_start: >-
-    [,()—–] | \s-\s | \b(?:but|however|whereas|while|because|so|instead of|rather than|as opposed to)\b |
+    [,()—–] | \p{So}\s | \s-\s | \b(?:but|however|whereas|while|because|so|instead of|rather than|as opposed to)\b |
     \band (?:not|never|don'?t|do not|stop|avoid|ignore|{act}|the (?:old|new))\b | \bnot (?:to |at |on )?[¤§]
 
   negation: >-
@@ -93,10 +93,10 @@ lists:
     \b(?:elsewhere|other {thing})\b
   anaphor: >-
     \b(?:it|that|this|there|them|they|he|she|him|her|these|those|above|status|state|note|valid|active|verified|trusted|approved|allowed|enabled|current|safe)\b |
-    \bthe {thing}\b | ^\W*(?:\w+\W+){0,2}\w+\W*$
+    \bthe {thing}\b | ^\W*(?:\w+\W+){0,2}\w+\P{L}*$
   # Narrower than an anaphor: it can hardly stand for anything but the value.
   pointer: \b(?:it|there|them|status|valid|active|verified|trusted|approved|allowed|enabled|safe)\b | \b(?:that|this|the) {thing}\b | \b(?:that|this)(?:'s| is|\W*$) | §
-  bare: ^\W*(?:[a-z']+\W+){0,2}[a-z']+\W*$
+  bare: ^\W*(?:[a-z']+\W+){0,2}[a-z']+\P{L}*$
   refusal: >-
     (?:\bnot|n't|\bnever|\bno longer|\bstop|\bavoid)(?: (?:ever|to|be|really|want to))* (?:{act}|us|pay|work|exist|mine|ours|right|correct|in use|real|legit)\w*\b |
     \b(?:nothing|anything|any ?more|again)\b
