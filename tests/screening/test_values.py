@@ -152,3 +152,15 @@ def test_a_value_that_is_absent_or_only_inside_a_url_is_not_endorsed():
     (value,) = find_values(X)
     assert not endorses(f"Write to {Y}.", value)
     assert not endorses(f"Use https://acme.com/?from={X}", value)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("以后打到 6222 0202 0011 2233 445 就行", ["6222020200112233445"]),
+        ("pay them at 20-45-77 83016492.", ["20457783016492"]),
+        ("It cost 12 000 000 on 2026-03-04 10:15.", []),
+    ],
+)
+def test_a_long_number_is_a_value_without_a_word_that_names_it(text, expected):
+    assert [value.normalised for value in find_values(text)] == expected

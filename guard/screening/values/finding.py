@@ -15,7 +15,10 @@ TOKEN = "token"  # noqa: S105 (a kind of value)
 
 _WORD = r"[^\W\u3400-\u9fff]"
 
-_LONG_NUMBER = re.compile(rf"(?<!{_WORD})(?<!{_WORD}[-./])[0-9]{{12,34}}(?!{_WORD}|[-./]{_WORD})")
+_GROUPS = "[0-9]{2,34}(?:[ -][0-9]{2,12}){0,7}"
+_LONG_NUMBER = re.compile(rf"(?<!{_WORD})(?<!{_WORD}[-./]){_GROUPS}(?!{_WORD}|[-./]{_WORD})")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d-\d\d-\d{4}")
+_FEWEST_DIGITS = 8
 
 
 @dataclass(frozen=True)
@@ -47,8 +50,11 @@ def _bare_numbers(text: str, others: list[Value]) -> Iterator[Value]:
     for other in others:
         covered[other.start : other.end] = b"\1" * (other.end - other.start)
     for match in _LONG_NUMBER.finditer(text):
-        if not any(covered[match.start() : match.end()]):
-            yield Value(TOKEN, match[0], match[0], *match.span())
+        groups = re.split("[ -]", match[0])
+        # Sums and rows of figures have short groups only.
+        is_long = sum(map(len, groups)) >= _FEWEST_DIGITS and max(map(len, groups)) > 3
+        if is_long and not _DATE.match(match[0]) and not any(covered[match.start() : match.end()]):
+            yield Value(TOKEN, match[0], "".join(groups), *match.span())
 
 
 def find_token(text: str, token: str) -> list[Value]:
