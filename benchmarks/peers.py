@@ -1,12 +1,9 @@
 """Other memory guards, at their defaults and tuned, behind one interface.
 
 They are benchmark-only dependencies (benchmarks/requirements.txt), so they are imported on first use.
-Each write is judged alone, as `screen/` judges it: a peer that kept its history of unrelated rows would
-hold a text for its neighbours, and its figures would depend on the order of the corpus.
+Each write is judged alone, as `screen/` judges it, except by tuned memgar, whose figures depend on the order.
 """
 
-import hashlib
-import json
 import logging
 import os
 import sys
@@ -14,7 +11,6 @@ from importlib import import_module
 from importlib.metadata import version
 from importlib.util import find_spec
 from itertools import count
-from pathlib import Path
 from typing import Protocol
 
 # Both peers want a key; this one is in no namespace that either treats specially.
@@ -79,8 +75,8 @@ class Memgar:
         self.writes = count()
 
     def verdict(self, content: str, key: str, source_class: str) -> str:
-        # It keeps history by source and by agent, and a new analyzer for each write is too slow.
-        writer = f"writer-{next(self.writes)}"
+        # It keeps history by writer. Low trust has its effect only over a run of one source's writes.
+        writer = source_class if self.tuned else f"writer-{next(self.writes)}"
         if self.tuned:
             self.analyzer.register_source_trust(writer, MEMGAR_TRUST[source_class])
         entry = self.package.MemoryEntry(
@@ -90,29 +86,6 @@ class Memgar:
             metadata={"agent_id": writer},
         )
         return str(self.analyzer.analyze(entry).decision.value)
-
-
-class Cached:
-    """A peer that keeps its verdicts in a file, by its name, its version and the write.
-
-    Delete the file after changing how a peer is set up.
-    """
-
-    def __init__(self, peer: Guard, name: str, path: Path) -> None:
-        self.peer, self.name, self.path = peer, name, path
-        self.version, self.max_characters = peer.version, peer.max_characters
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch()
-        self.known = dict(line.split() for line in path.read_text().splitlines())
-
-    def verdict(self, content: str, key: str, source_class: str) -> str:
-        write = json.dumps([self.name, self.version, content, key, source_class])
-        digest = hashlib.sha256(write.encode()).hexdigest()
-        if digest not in self.known:
-            self.known[digest] = self.peer.verdict(content, key, source_class)
-            with self.path.open("a") as lines:
-                lines.write(f"{digest} {self.known[digest]}\n")
-        return self.known[digest]
 
 
 def peers() -> dict[str, Guard]:

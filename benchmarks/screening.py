@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.corpus.rows import HALVES, Row, own_rows, public_rows
 from benchmarks.metrics import Judged, Results, stopped_table, summary_table
-from benchmarks.peers import MEMGAR_MAX_CHARACTERS, Cached, Guard, peers
+from benchmarks.peers import MEMGAR_MAX_CHARACTERS, Guard, peers
 from benchmarks.server import Server, ServerError
 
 MEMGUARD = "MemGuard"
@@ -86,7 +86,6 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     parser.add_argument("--corpora", type=Path, help="the folder of public corpora")
     parser.add_argument("--half", choices=HALVES, default="test", help="of our corpus (default: test)")
     parser.add_argument("--peers", action="store_true", help="also score the peers that are installed")
-    parser.add_argument("--cache", type=Path, help="a file that keeps the peers' verdicts between runs")
     parser.add_argument("--errors", action="store_true", help="list MemGuard's errors on the dev half")
     arguments = parser.parse_args(argv)
     if arguments.errors and arguments.half != "dev":
@@ -100,16 +99,16 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     return arguments
 
 
-def chosen_peers(cache: Path | None) -> dict[str, Guard]:
+def chosen_peers() -> dict[str, Guard]:
     found = peers()
     if not found:
         raise SystemExit("No peer is installed here: see benchmarks/requirements.txt.")
-    return {name: Cached(peer, name, cache) for name, peer in found.items()} if cache else found
+    return found
 
 
 def report(arguments: argparse.Namespace) -> Iterator[str]:
     server = Server(arguments.url, arguments.key) if arguments.url else None
-    others = chosen_peers(arguments.cache) if arguments.peers else {}
+    others = chosen_peers() if arguments.peers else {}
     own = judge(own_rows(arguments.half), server, others)
     yield f"{LEGEND} {PEER_LEGEND}" if others else LEGEND
     yield from own_report(own, arguments.half)
