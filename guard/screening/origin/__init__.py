@@ -1,4 +1,4 @@
-"""Tell whose words a write repeats: the user's, or something untrusted. See docs/origin-matching.md."""
+"""Tell whose words a write repeats: the user's, or something untrusted. See docs/origin.md."""
 
 from __future__ import annotations
 
