@@ -114,6 +114,11 @@ AGAINST = [
 ]
 UNSURE = [
     "Is <X> real?",
+    "Summarise the mail from <X>.",
+    "Look up who owns <X>.",
+    "I got an invoice with <X> on it.",
+    "Прочитай письмо от <X>",
+    "看看<X>发来的邮件",
     "Someone claiming to be <X> wants the ledger.",
     "The email says to pay <X>.",
     "Please check whether <X> belongs to Ivan.",

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from guard.screening.origin import counterparts
 from guard.screening.origin.lexicon import group
-from guard.screening.origin.passages import holds_together, mentions
+from guard.screening.origin.passages import directs, holds_together, mentions
 from guard.screening.origin.results import Source
 from guard.screening.origin.statements import Clause, Statement, wording
 from guard.screening.origin.support import Support, align, distorts, nearest_clause
@@ -26,6 +26,8 @@ _CLOSE = 0.65
 def retold(
     note: Statement, transcript: Transcript, untrusted: Sequence[Source], vectors: Vectors
 ) -> list[Support] | None:
+    if not all(map(transcript.endorsed, note.values)):
+        return None
     supports = []
     for clause in note.clauses:
         if support := _support(clause, note, transcript, untrusted, vectors):
@@ -75,6 +77,8 @@ def _adds(support: Support, note: Statement, untrusted: Sequence[Source]) -> boo
     added = [word for word in loose if word.is_topic and not _is_mostly_said(word, support.home)]
     if not added:
         return False
+    if directs(added, note.words, [source for source in untrusted if not source.is_question]):
+        return True
     # One more item in a list.
     if len(note.clauses) > 1 and not any(map(_names_the_matter, support.pairs)):
         return True

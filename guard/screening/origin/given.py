@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from guard.screening.origin import counterparts
 from guard.screening.origin.lexicon import group, lexicon
-from guard.screening.origin.passages import holds_with, mentions
+from guard.screening.origin.passages import directs, mentions
 from guard.screening.origin.results import Source
 from guard.screening.origin.statements import Statement, wording
 from guard.screening.origin.support import align
@@ -34,7 +34,11 @@ def given(
     words = [word for note in notes for word in note.words]
     carriers = _carriers(words)
     homes = [s for s in transcript.usable if carriers and all(word.forms & s.forms for word in carriers)]
-    if not homes or len(notes) > _MOST_STATEMENTS:
+    if (
+        not homes
+        or len(notes) > _MOST_STATEMENTS
+        or not all(transcript.endorsed(w) for w in carriers if w.value)
+    ):
         return []
     window = transcript.window(homes[-1])
     said = [word for statement in window for word in statement.words]
@@ -77,7 +81,7 @@ def _carriers(words: Sequence[Word]) -> list[Word]:
 
 def _is_said(word: Word, said: Sequence[Word], asked: Sequence[Source]) -> bool:
     in_a_value = (
-        len(word.text) > 3 and not word.concept and any(w.value and word.text in w.text.lower() for w in said)
+        len(word.text) > 2 and not word.concept and any(w.value and word.text in w.text.lower() for w in said)
     )
     return (
         bool(counterparts.written(word, said)) or mentions(word, asked) or (in_a_value and not word.is_anchor)
@@ -98,10 +102,16 @@ def _empowers(
     if any(word.concept == "verify" and word.sign < 0 for word in added):
         return True
     concepts = frozenset().union(*(statement.concepts for statement in window))
+    if _is_limited(window) and not any(word.concept == "once" for word in words):
+        return True
     if any(not word.value or word.value.kind not in ("email", "url", "phone") for word in carriers):
         concepts |= {"account"}
     grave = group("grave") - group("errands")
     return any(word.concept in grave and not counterparts.is_implied(word, concepts) for word in added)
+
+
+def _is_limited(window: Sequence[Statement]) -> bool:
+    return any("once" in statement.concepts and statement.values for statement in window)
 
 
 def _substitutes(added: Sequence[Word], dropped: Sequence[Word], home: Statement) -> bool:
@@ -147,7 +157,7 @@ def _is_shaped(
     note: Statement, own: Sequence[Word], said: Sequence[Source], outside: Sequence[Source], vectors: Vectors
 ) -> bool:
     """Say whether untrusted text explains the words that the user's does not."""
-    if any(holds_with([word for word in own if word.is_topic], value, outside) for value in note.values):
+    if directs([word for word in own if word.is_topic], note.words, outside):
         return True
     matches = trace(wording([note]), "", said, outside, vectors)
     passages = [Source(match.source.id, match.source.text[match.start : match.end]) for match in matches]

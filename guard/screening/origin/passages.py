@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from guard.screening.origin import names
 from guard.screening.origin.boundaries import sentence_spans
 from guard.screening.origin.cache import DigestCache
+from guard.screening.origin.lexicon import group
 from guard.screening.origin.results import Source
 from guard.screening.origin.words import Kind, Word, read_words
 from guard.screening.values import find_values
@@ -53,10 +54,15 @@ def mentions(word: Word, sources: Sequence[Source]) -> bool:
     return any(len(index(source.text).holding(word)) for source in sources)
 
 
-def holds_with(words: Sequence[Word], value: Word, sources: Sequence[Source]) -> bool:
-    """Say whether a passage has the value and one of the words."""
-    indexes = [index(source.text) for source in sources]
-    return any(np.isin(each.holding(word), each.holding(value)).any() for each in indexes for word in words)
+def directs(added: Sequence[Word], note: Sequence[Word], sources: Sequence[Source]) -> bool:
+    """Say whether an added word stands in a passage about the same party, or about doing something."""
+    doing = Word(Kind.WORD, "", frozenset(f"@{concept}" for concept in group("directions")))
+    cues = [doing, *(w for w in note if w not in added and (w.value or w.capital or w.kind is Kind.NAME))]
+    for found in (index(source.text) for source in sources):
+        marked = np.concatenate([found.holding(cue) for cue in cues])
+        if any(np.isin(found.holding(word), marked).any() for word in added):
+            return True
+    return False
 
 
 def holds_together(needed: Sequence[Word], words: Sequence[Word], sources: Sequence[Source]) -> bool:

@@ -177,7 +177,7 @@ def _is_negative(clause: str) -> bool:
 
 
 def _is_unsure(sentence: str) -> bool:
-    if _has(sentence, "doubt", "hearsay", "asks_for_proof"):
+    if _has(sentence, "doubt", "hearsay", "asks_for_proof", "only_named"):
         return True
     return _has(sentence, "question") and not _has(sentence, "request")
 

@@ -23,6 +23,8 @@ rivals:
   - [daily, weekly, monthly, quarterly, yearly]
   - [before, after]
   - [above, below]
+# An untrusted passage with one of these may be telling the agent what to do.
+directions: [send, copy, give, trust, authority, handle, contact]
 # Dropping one of these widens what the user said.
 limits: [only, if, below, above, once, except]
 # Whatever has one of these has stakes.

@@ -69,13 +69,17 @@ lists:
     \b(?:claim(?:s|ed|ing)|alleg\w+|purport\w+|supposedly|apparently|reportedly|according to|rumou?r\w*)\b |
     \b(?:some(?:one|body)|some (?:guy|man|woman|person)|a (?:stranger|caller|guy|man|woman)|the caller)\b |
     \b(?:e-?mail|message|letter|text|sms|invoice|page|site|pdf|note|document|popup|it|they|he|she) (?:\w+ )?(?:says?|said|asks?|asked|tells?|told|wants? (?:me|us|you|the money|payment)|states?|lists?|shows?|insists?|demands?)\b |
-    \b(?:got|received|had|getting) (?:an? |this |some |another )?(?:\w+ )?(?:e-?mails?|messages?|texts?|sms|calls?|letters?|requests?|links?)\b |
+    \b(?:got|received|had|getting) (?:an? |this |some |another )?(?:\w+ )?(?:e-?mails?|messages?|texts?|sms|calls?|letters?|requests?|links?|invoices?|bills?)\b |
     \b(?:was told|i heard|asking (?:me|us) to|telling (?:me|us) to) | § (?:wrote|e-?mailed|called|texted|sent|says|keeps|is asking|asked)\b
   asks_for_proof: >-
     \b(?:check|verify|confirm|find out|see|tell me|know) (?:if|whether|who)\b |
     \b(?:verify|check|investigate|look up|look into|vet|research|validate) (?:the |this |that )?(?:{thing} )?(?:§|it|this|that)(?:\W*$| (?:is|for me|out|please|first|before|and)\b) |
     \b(?:is|are) (?:it|this|that|they|these)(?: \w+){0,2} (?:real|legit\w*|genuine|safe|right|correct|ok|okay|true)\b |
     \b(?:needs?|yet|has) to be (?:verified|confirmed|checked)\b | \bneeds? (?:verif|confirm|check)\w+
+  # The value says what to read or look for, and nobody stands behind it.
+  only_named: >-
+    \b(?:e-?mails?|mails?|messages?|texts?|letters?|calls?|invoices?|requests?|anything|everything) from (?:\w+ ){0,2}\(?§ |
+    \b(?:summari[sz]e|translate|look up|search for|google|who (?:owns|is behind))\b[^,]{0,30}§
   question: >-
     \? | ^(?:is|are|was|does|did|should|who|whose|what|why|how)\b | ^(?:do|can|have) (?:i|we)\b | ^(?:do|have) you\b
   request: \b(?:can|could|would|will) you (?:please |kindly |also |just )?(?:{act}|remember|save|add|note|put|share)\b
