@@ -88,5 +88,5 @@ def doubtful(encoder_dir):
     from training.screen.texts import own_texts
 
     texts = (one.text for one in own_texts(Path(__file__).parents[1] / "training" / "corpus", print))
-    narrow = (text for text in texts if "@" in text and detect(Write(text), Policy.default()) == [DOUBT])
+    narrow = (text for text in texts if detect(Write(text), Policy.default()) == [DOUBT])
     return next(narrow), next(narrow)
