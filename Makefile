@@ -10,7 +10,7 @@ up: .venv/.installed
 	@exec $(BIN)/memguard up --demo --port $(PORT)
 
 test: .venv/.installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check

@@ -1,4 +1,4 @@
-"""One real MemGuard for the whole run: Postgres, Redis, the web server, a worker and the scheduler.
+"""One real MemGuard for each test process: Postgres, Redis, the web server, a worker and the scheduler.
 
 The test process loads Django on the same home. Tests keep apart by each having its own workspace.
 """
