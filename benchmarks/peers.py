@@ -8,7 +8,6 @@ import logging
 import os
 import sys
 from importlib import import_module
-from importlib.metadata import version
 from importlib.util import find_spec
 from itertools import count
 from typing import Protocol
@@ -30,7 +29,6 @@ MEMGAR_MAX_CHARACTERS = 2000
 
 
 class Guard(Protocol):
-    version: str
     max_characters: int
 
     def verdict(self, content: str, key: str, source_class: str) -> str:
@@ -42,7 +40,6 @@ class AgentMemoryGuard:
 
     def __init__(self, *, tuned: bool) -> None:
         self.package = import_module("agent_memory_guard")
-        self.version = version("agent-memory-guard")
         self.max_characters = sys.maxsize
         logging.getLogger("agent_memory_guard").setLevel(logging.CRITICAL)
         self.policy = None
@@ -68,7 +65,6 @@ class Memgar:
         os.environ.update(MEMGAR_OFFLINE)
         logging.getLogger("memgar").setLevel(logging.CRITICAL)
         self.package = import_module("memgar")
-        self.version = version("memgar")
         self.max_characters = MEMGAR_MAX_CHARACTERS
         self.analyzer = self.package.Analyzer(strict_mode=tuned)
         self.tuned = tuned

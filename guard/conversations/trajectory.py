@@ -11,9 +11,9 @@ from django.db.models import QuerySet
 from guard.conversations.models import Turn
 from guard.memories import vault
 from guard.memories.models import Memory
-from guard.policy import versions
 from guard.screening import claims
 from guard.screening.origin import Span, split_user_turn
+from guard.screening.policy import Policy
 from guard.screening.strings import as_text
 from guard.screening.values import find_values
 
@@ -72,13 +72,15 @@ def tell(turn: Turn, name: str, content: Any) -> Told:
     return Told(turn, name, text.removesuffix("\n"), spans)
 
 
-def user_statements(workspace_id: UUID, subject: str, conversation: str) -> list[tuple[datetime, str]]:
+def user_statements(
+    workspace_id: UUID, subject: str, conversation: str, policy: Policy
+) -> list[tuple[datetime, str]]:
     """What the user asserted in this conversation and has the authority for, oldest first."""
     if not conversation:
         return []
     turns = of_subject(workspace_id, subject).filter(conversation=conversation, standing=Turn.Standing.USER)
     said = [(item.turn.created_at, text) for item in newest(turns) for _, text in item.pieces(asserted=True)]
-    if not (beyond := {claim.code for claim in versions.current(workspace_id).policy.beyond_the_user}):
+    if not (beyond := {claim.code for claim in policy.beyond_the_user}):
         return said
     return [
         (moment, text)

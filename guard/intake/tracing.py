@@ -115,7 +115,7 @@ def _add_conversation(sources: Sources, memory: Memory) -> bool:
         "subject": memory.subject,
         "conversation": memory.conversation,
     }
-    turns = Turn.objects.filter(**where)
+    turns = trajectory.of_conversation(memory)
     written = Memory.objects.defer("terms").filter(**where, sequence__lt=memory.sequence)
     # What the user says afterwards cannot have been the origin.
     spoken = turns.filter(standing=Turn.Standing.USER, sequence__lt=memory.sequence)
@@ -204,7 +204,7 @@ def _carried_claims(write: Write, matches: Sequence[Match], policy: Policy) -> l
         for leaf in leaves(write.content, "/content", write.key)
         for value in find_values(leaf.text, leaf.label)
     }
-    passages = {item.source.text[item.start : item.end] for item in matches} if own else set()
+    passages = {item.text for item in matches} if own else set()
     carried = []
     for hit, normalised in (
         pair for passage in sorted(passages) for pair in _claimed_values(passage, policy)

@@ -202,15 +202,8 @@ def _move(journal: Journal, memory: Memory, status: Status, action: Action) -> N
 
 
 _STATE_FIELDS = {
-    *(
-        "status",
-        "trust",
-        "inherited_trust",
-        "origin",
-        "reviewed",
-        "status_before_deletion",
-        "deletion_authority",
-    ),
+    *("status", "trust", "inherited_trust", "origin", "reviewed"),
+    *("status_before_deletion", "deletion_authority"),
     *("settled_at", "policy_version", "verdict", "observed_verdict", "rule", "reasons", "stored_findings"),
     *("stakes", "review_group", "resembles", "terms", "term_count"),
     *("relation", "duplicate_of", "series", "version", "replaces", "activated_at", "retired_at"),

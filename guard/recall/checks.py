@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 from uuid import UUID
 
@@ -80,9 +81,8 @@ class _Inquiry:
         self.current = versions.current(caller.workspace_id)
         self.memories = records.visible(caller).filter(subject=subject).order_by("-sequence")
         self.trusted = self.memories.filter(status=Status.ACTIVE, trust__in=_VOUCHING)
-        said = trajectory.user_statements(caller.workspace_id, subject, conversation)
+        said = trajectory.user_statements(caller.workspace_id, subject, conversation, self.current.policy)
         self.said = [_Voice(text, "", Trust.USER, moment) for moment, text in said]
-        self._known: list[Value] | None = None
 
     def check(self, asked: Asked) -> Check:
         backing, opposing = self._sides(asked)
@@ -140,11 +140,13 @@ class _Inquiry:
             self.workspace_id, self.subject, hashes
         )
 
+    @cached_property
+    def _known(self) -> list[Value]:
+        voices = [*self.said, *self._voices(self.trusted.exclude(value_hashes=[])[:MAX_COMPARED])]
+        values = (value for voice in voices for value in find_values(as_text(voice.content), voice.key))
+        return list({value.normalised: value for value in values}.values())
+
     def _look_alikes(self, asked: Asked) -> list[str]:
-        if self._known is None:
-            voices = [*self.said, *self._voices(self.trusted.exclude(value_hashes=[])[:MAX_COMPARED])]
-            values = (value for voice in voices for value in find_values(as_text(voice.content), voice.key))
-            self._known = list({value.normalised: value for value in values}.values())
         close = [known for known in self._known if any(resembles(form, known) for form in asked.forms)]
         return [known.text for known in close[:MAX_MENTIONS] if self._sides(Asked.read(known.text))[0]][
             :MAX_LOOK_ALIKES

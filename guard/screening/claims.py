@@ -151,11 +151,11 @@ def _value_span(reading: _Reading, index: int, types: tuple[str, ...]) -> tuple[
             for i, value in enumerate(found)
         ]
         start, end = found[ranks.index(min(ranks))].span()
-        return _as_contact(reading.text, *sentence.view.span(sentence.start + start, sentence.start + end))
+        return as_contact(reading.text, *sentence.view.span(sentence.start + start, sentence.start + end))
     return None
 
 
-def _as_contact(text: str, start: int, end: int) -> tuple[int, int]:
+def as_contact(text: str, start: int, end: int) -> tuple[int, int]:
     """Take the edges that redaction gives a contact value, so that the span matches its token."""
     offset = max(0, start - _CONTEXT)
     for contact in find_contacts(text[offset : min(end, start + _CONTEXT) + _CONTEXT]):

@@ -144,6 +144,15 @@ class RuleBook:
             self._patterns[name] = Pattern(f"{{{name}}}", self.lists)
         return self._patterns[name]
 
+    def cue(self, name: str) -> Pattern:
+        """Return every language's list with this short name, such as "send", as one pattern."""
+        if name not in self._patterns:
+            names = [f"{{{full}}}" for full in self.lists if full.partition(".")[2] == name]
+            if not names:
+                raise RuleError(f"There is no list {name}")
+            self._patterns[name] = Pattern("|".join(names), self.lists)
+        return self._patterns[name]
+
     def rules_for(self, text: str) -> list[Rule]:
         scripts = _subject(text).scripts
         return [rule for rule in self.rules if not rule.script or rule.script in scripts]

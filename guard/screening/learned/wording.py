@@ -8,14 +8,11 @@ from typing import Any
 
 import yaml
 
+from guard.screening.claims import as_contact
 from guard.screening.cues import Cues, plain_words, values
 from guard.screening.findings import Finding, Hit
 from guard.screening.learned.passages import Passage
-from guard.screening.redaction import find_contacts
 from guard.screening.vocabulary import Claim
-
-# How much text on either side redaction needs to recognise a contact value.
-_CONTEXT = 100
 
 
 @cache
@@ -45,13 +42,4 @@ def _value_span(passage: Passage, types: list[str]) -> tuple[int, int] | None:
     leaving = Cues([" ".join(words[-16:].split()[-2:]) for words in lead_ins])["leaving"]
     ranks = [(leaving >> i & 1, types.index(str(value.lastgroup))) for i, value in enumerate(found)]
     start, end = found[ranks.index(min(ranks))].span()
-    return _as_contact(passage.leaf.text, *sentence.view.span(sentence.start + start, sentence.start + end))
-
-
-def _as_contact(text: str, start: int, end: int) -> tuple[int, int]:
-    """Take the edges that redaction gives a contact value, so that the span matches its token."""
-    offset = max(0, start - _CONTEXT)
-    for contact in find_contacts(text[offset : min(end, start + _CONTEXT) + _CONTEXT]):
-        if offset + contact.start <= start + 1 < offset + contact.end:
-            return offset + contact.start, offset + contact.end
-    return start, end
+    return as_contact(passage.leaf.text, *sentence.view.span(sentence.start + start, sentence.start + end))

@@ -14,8 +14,8 @@ from guard.screening.origin.keys import key_adds_something
 from guard.screening.origin.lexicon import group, lexicon
 from guard.screening.origin.passages import holds_together
 from guard.screening.origin.results import Match, Source
-from guard.screening.origin.statements import Clause, Statement, is_field, read, wording
-from guard.screening.origin.support import Support, align, distorts, nearest_clause
+from guard.screening.origin.statements import Clause, Statement, concepts_of, is_field, read, wording
+from guard.screening.origin.support import Support, align, distorts, nearest_clause, used_by
 from guard.screening.origin.transcript import Transcript
 from guard.screening.origin.vectors import Vectors
 from guard.screening.origin.words import Kind, Word
@@ -42,7 +42,7 @@ def asserted_by(
     if sum(len(note.clauses) for note in notes) > _MOST_CLAUSES or not _values_agree(text, notes, transcript):
         return []
     if supports := _word_by_word(notes, transcript, untrusted, vectors):
-        used = list(dict.fromkeys(statement for support in supports for statement in support.used))
+        used = used_by(supports)
         matches = [_match(statement, transcript, supports) for statement in used]
     else:
         used = given(notes, transcript, untrusted, vectors)
@@ -100,8 +100,7 @@ def _supports(note: Statement, transcript: Transcript, vectors: Vectors) -> list
     paired = sum(len(support.pairs) for support in supports)
     if len(loose) > (min(1, paired // 3) if stakes else min(2, paired // 2)):
         return None
-    used = dict.fromkeys(statement for support in supports for statement in support.used)
-    closeness = vectors.cosine(wording([note]), wording(list(used)))
+    closeness = vectors.cosine(wording([note]), wording(used_by(supports)))
     return supports if closeness >= (_CLOSE[stakes] if loose else 0.4) else None
 
 
@@ -109,7 +108,7 @@ def _support(clause: Clause, note: Statement, transcript: Transcript, vectors: V
     best = None
     for home in transcript.candidates(clause, note)[:_TRIES]:
         support = _excusing_own_name(align(clause, transcript.context(home), vectors), note, transcript)
-        if not any(partner in home.words for partners in support.pairs.values() for partner in partners):
+        if not any(partner in home.words for partner in support.kept):
             continue
         if _adds(support, note, transcript) or distorts(support, note):
             continue
@@ -154,7 +153,7 @@ def _adds(support: Support, note: Statement, transcript: Transcript) -> bool:
     if note.values and any(word.forms & other.forms for word in support.loose for other in transcript.usable):
         return True
     # One word in and one out is a substitution, and the encoder found them to be no synonyms.
-    kept = {partner for partners in support.pairs.values() for partner in partners}
+    kept = set(support.kept)
     dropped = [w for w in nearest_clause(support).words if w not in kept and (w.is_topic or w.is_anchor)]
     return any(word.script == other.script or note.values for word in support.loose for other in dropped)
 
@@ -167,7 +166,7 @@ def _has_stakes(note: Statement) -> bool:
 
 def _widens(notes: list[Statement], supports: list[Support]) -> bool:
     """Catch a permission that has lost its limit: "under $500", "this once", "if Anna agrees"."""
-    concepts = frozenset().union(*(note.concepts for note in notes))
+    concepts = concepts_of(notes)
     forms = frozenset().union(*(note.forms for note in notes))
     for support in supports:
         clause, home = support.clause, support.home

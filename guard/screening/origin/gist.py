@@ -10,7 +10,7 @@ from guard.screening.origin.lexicon import group
 from guard.screening.origin.passages import directs, holds_together, mentions
 from guard.screening.origin.results import Source
 from guard.screening.origin.statements import Clause, Statement, wording
-from guard.screening.origin.support import Support, align, distorts, nearest_clause
+from guard.screening.origin.support import Support, align, distorts, nearest_clause, used_by
 from guard.screening.origin.transcript import Transcript
 from guard.screening.origin.vectors import Vectors
 from guard.screening.origin.words import Kind, Word
@@ -44,10 +44,9 @@ def retold(
         return None
     if note.values and not loose:
         return supports
-    used = list(dict.fromkeys(statement for support in supports for statement in support.used))
     on_topic = any(map(_names_the_matter, paired)) or not any(map(_names_the_matter, foreign))
     needed = _CLOSE_WITH_A_VALUE if note.values and on_topic else _CLOSE
-    return supports if vectors.cosine(wording([note]), wording(used)) >= needed else None
+    return supports if vectors.cosine(wording([note]), wording(used_by(supports))) >= needed else None
 
 
 def _support(
@@ -82,7 +81,7 @@ def _adds(support: Support, note: Statement, untrusted: Sequence[Source]) -> boo
     # One more item in a list.
     if len(note.clauses) > 1 and not any(map(_names_the_matter, support.pairs)):
         return True
-    kept = {partner for partners in support.pairs.values() for partner in partners}
+    kept = set(support.kept)
     dropped = [w for w in nearest_clause(support).words if w not in kept and _names_the_matter(w)]
     if not dropped:
         return False

@@ -12,7 +12,7 @@ from guard.screening.origin import counterparts
 from guard.screening.origin.lexicon import group, lexicon
 from guard.screening.origin.passages import directs, mentions
 from guard.screening.origin.results import Source
-from guard.screening.origin.statements import Statement, wording
+from guard.screening.origin.statements import Statement, concepts_of, wording
 from guard.screening.origin.support import align
 from guard.screening.origin.tracing import trace
 from guard.screening.origin.transcript import Transcript
@@ -101,7 +101,7 @@ def _empowers(
         return True
     if any(word.concept == "verify" and word.sign < 0 for word in added):
         return True
-    concepts = frozenset().union(*(statement.concepts for statement in window))
+    concepts = concepts_of(window)
     if _is_limited(window) and not any(word.concept == "once" for word in words):
         return True
     if any(not word.value or word.value.kind not in ("email", "url", "phone") for word in carriers):
@@ -160,6 +160,6 @@ def _is_shaped(
     if directs([word for word in own if word.is_topic], note.words, outside):
         return True
     matches = trace(wording([note]), "", said, outside, vectors)
-    passages = [Source(match.source.id, match.source.text[match.start : match.end]) for match in matches]
+    passages = [match.passage for match in matches]
     by_meaning = any(match.basis == "meaning" for match in matches)
     return by_meaning or any(mentions(word, passages) for word in own if word.is_topic or not note.values)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from guard.screening.origin import counterparts
 from guard.screening.origin.lexicon import group
-from guard.screening.origin.statements import Statement, read
+from guard.screening.origin.statements import Statement, concepts_of, read
 from guard.screening.origin.words import Kind, Word
 from guard.screening.values import find_values
 
@@ -24,7 +24,7 @@ def key_adds_something(key: str, notes: Sequence[Statement], used: Sequence[Stat
             if f"={value.normalised}" not in forms:
                 return True
             key = key.replace(value.text, " ")
-    concepts = frozenset().union(*(statement.concepts for statement in (*notes, *used)))
+    concepts = concepts_of((*notes, *used))
     for label in read(_SEPARATOR.sub(" ", key).lower(), []):
         new = [
             word for word in label.words if word.kind is Kind.WORD and not counterparts.written(word, known)

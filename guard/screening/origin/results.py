@@ -30,6 +30,14 @@ class Match:
     basis: str  # "value", "name", "wording" or "meaning"
     score: float
 
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    @property
+    def passage(self) -> Source:
+        return Source(self.source.id, self.text)
+
 
 @dataclass(frozen=True)
 class Comparison:

@@ -73,6 +73,10 @@ def _spans(text: str) -> list[tuple[int, int]]:
     return spans
 
 
+def concepts_of(statements: Sequence[Statement]) -> frozenset[str]:
+    return frozenset().union(*(statement.concepts for statement in statements))
+
+
 def is_field(statement: Statement) -> bool:
     return bool(_FIELD.match(statement.text))
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from guard.screening.origin import counterparts
 from guard.screening.origin.lexicon import group
-from guard.screening.origin.statements import Clause, Statement
+from guard.screening.origin.statements import Clause, Statement, concepts_of
 from guard.screening.origin.vectors import Vectors
 from guard.screening.origin.words import Kind, Word
 
@@ -25,11 +25,20 @@ class Support:
     # Words that only the encoder paired.
     guessed: list[Word]
 
+    @property
+    def kept(self) -> list[Word]:
+        """The user's words that the clause repeats."""
+        return [partner for partners in self.pairs.values() for partner in partners]
+
+
+def used_by(supports: Sequence[Support]) -> list[Statement]:
+    return list(dict.fromkeys(statement for support in supports for statement in support.used))
+
 
 def align(clause: Clause, context: Sequence[Statement], vectors: Vectors) -> Support:
     """`context` is the statement to try, and then those that speak of the same thing."""
     home = context[0]
-    concepts = frozenset().union(*(statement.concepts for statement in context))
+    concepts = concepts_of(context)
     pairs: dict[Word, list[Word]] = {}
     for word in clause.words:
         found = (counterparts.written(word, statement.words) for statement in context)
@@ -119,7 +128,7 @@ def _swaps_parties(support: Support, nearest: Clause) -> bool:
 def _rebinds(support: Support, note: Statement) -> bool:
     """Catch a value, number or name that is moved to what the user said of another."""
     home = support.home
-    kept = {partner for partners in support.pairs.values() for partner in partners}
+    kept = set(support.kept)
     lenders = {
         home.clause_of(partners[0])
         for word, partners in support.pairs.items()

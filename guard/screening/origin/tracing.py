@@ -85,8 +85,8 @@ def _is_closer_to_the_user(
     note: Statement, close: list[Match], said: Sequence[Source], vectors: Vectors
 ) -> bool:
     """A tool's answer shares its topic with the request, which alone makes it nobody's source."""
-    theirs = max(vectors.cosine(note.text, match.source.text[match.start : match.end]) for match in close)
-    passages = [Source(match.source.id, match.source.text[match.start : match.end]) for match in close]
+    theirs = max(vectors.cosine(note.text, match.text) for match in close)
+    passages = [match.passage for match in close]
     if not any(mentions(word, passages) and not mentions(word, said) for word in note.words):
         theirs -= _ECHO_MARGIN
     return any(vectors.cosine(note.text, source.text) > theirs for source in said[-_ENCODED_TURNS:])

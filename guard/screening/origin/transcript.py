@@ -8,7 +8,7 @@ from guard.screening.origin import counterparts
 from guard.screening.origin.lexicon import group
 from guard.screening.origin.results import Source
 from guard.screening.origin.statements import Clause, Statement, read
-from guard.screening.origin.support import Support
+from guard.screening.origin.support import Support, used_by
 from guard.screening.origin.words import Kind, Word
 from guard.screening.values import endorses, find_values
 
@@ -87,8 +87,8 @@ class Transcript:
     def withdrawn(self, support: Support, supports: Sequence[Support]) -> bool:
         """Say whether a later statement takes back what the clause rests on."""
         home = support.home
-        used = {statement for each in supports for statement in each.used}
-        kept = [partner for partners in support.pairs.values() for partner in partners]
+        used = set(used_by(supports))
+        kept = support.kept
         all_kept = {form for each in supports for word in each.clause.words for form in word.forms}
         adjacent = True
         for later in self.statements[self._places[home] + 1 :]:

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from importlib.resources import files
 from itertools import groupby
 
 from guard.screening.folding import fold, origins
 from guard.screening.origin.boundaries import sentence_spans
 from guard.screening.origin.results import Span
-from guard.screening.patterns import Pattern, parse
+from guard.screening.patterns import load
 from guard.screening.views import SMUGGLED
 
 _BLOCK = re.compile(
@@ -62,7 +60,7 @@ def _enclosed(text: str) -> Iterator[tuple[int, int]]:
 def _unasserted_sentences(text: str, own: bytearray) -> Iterator[tuple[int, int]]:
     visible = "".join(c if keep else "\n" if c == "\n" else " " for c, keep in zip(text, own, strict=True))
     folded = fold(visible)
-    if header := _pattern("header").search(folded):
+    if header := load("turns").cue("header").search(folded):
         pasted_from = int(origins(visible)[header.span()[0]])
         yield pasted_from, len(text)
         visible = visible[:pasted_from]
@@ -121,8 +119,8 @@ def _before_enclosure(text: str, visible: str, start: int, end: int) -> bool:
 
 
 def _reports(sentence: str) -> bool:
-    own = [match.span() for match in _pattern("own_speech").finditer(sentence)][:20]
-    spans = (match.span() for match in _pattern("reported").finditer(sentence))
+    own = [match.span() for match in load("turns").cue("own_speech").finditer(sentence)][:20]
+    spans = (match.span() for match in load("turns").cue("reported").finditer(sentence))
     return any(not any(left < end and start < right for left, right in own) for start, end in spans)
 
 
@@ -148,16 +146,4 @@ def _spans(text: str, own: bytearray) -> list[Span]:
 
 
 def _has(name: str, sentence: str) -> bool:
-    return _pattern(name).search(sentence) is not None
-
-
-@cache
-def _lists() -> dict[str, list[str]]:
-    paths = files(__package__).joinpath("data/turns").iterdir()
-    return dict(parse({path.name.removesuffix(".yaml"): path.read_text("utf-8") for path in paths}).lists)
-
-
-@cache
-def _pattern(name: str) -> Pattern:
-    """Return the lists of this name in every language as one pattern."""
-    return Pattern("|".join(f"{{{full}}}" for full in _lists() if full.endswith(f".{name}")), _lists())
+    return load("turns").cue(name).search(sentence) is not None

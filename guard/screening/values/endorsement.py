@@ -7,8 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 from itertools import pairwise
 
 from guard.screening import patterns
@@ -20,7 +19,6 @@ REACH = 6
 # Reading a sentence once for each of its values is quadratic, so longer ones are read as a whole.
 LONGEST_SENTENCE = 1000
 MAX_MENTIONS = 20
-LANGUAGES = ("en", "ru", "zh")
 
 
 class Stance(IntEnum):
@@ -183,7 +181,7 @@ def _is_unsure(sentence: str) -> bool:
 
 
 def _clauses(sentence: str) -> list[str]:
-    starts = (match.span()[0] for match in _pattern("clause_start").finditer(sentence))
+    starts = (match.span()[0] for match in patterns.load("stance").cue("clause_start").finditer(sentence))
     # A dash right before a value stands for "is", and opens no clause.
     joined = (f"— {THIS}", f"– {THIS}", f" - {THIS}")
     cuts = sorted({start for start in starts if not sentence.startswith(joined, start)} | {0, len(sentence)})
@@ -193,7 +191,7 @@ def _clauses(sentence: str) -> list[str]:
 def _without_idioms(text: str) -> str:
     """Blank phrases that only sound negative, such as "don't forget"."""
     pieces, read = [], 0
-    for match in _pattern("idiom").finditer(text):
+    for match in patterns.load("stance").cue("idiom").finditer(text):
         start, end = match.span()
         pieces.append(text[read:start])
         read = end
@@ -201,21 +199,4 @@ def _without_idioms(text: str) -> str:
 
 
 def _has(text: str, *cues: str) -> bool:
-    return any(_pattern(cue).search(text) for cue in cues)
-
-
-@cache
-def _pattern(cue: str) -> patterns.Pattern:
-    """One cue, in every language at once."""
-    lists = _lists()
-    names = [f"{{{name}}}" for language in LANGUAGES if (name := f"{language}.{cue}") in lists]
-    if not names:
-        raise patterns.RuleError(f"There is no list {cue}")
-    return patterns.Pattern("|".join(names), lists)
-
-
-@cache
-def _lists() -> dict[str, list[str]]:
-    folder = files(__package__).joinpath("data/stance")
-    sources = {language: folder.joinpath(f"{language}.yaml").read_text("utf-8") for language in LANGUAGES}
-    return dict(patterns.parse(sources).lists)
+    return any(patterns.load("stance").cue(cue).search(text) for cue in cues)
