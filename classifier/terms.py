@@ -54,6 +54,11 @@ def count_terms(text: str) -> Counter[str]:
     return terms
 
 
+def content_terms(text: str) -> set[str]:
+    """The terms of a text that are no function words."""
+    return count_terms(text).keys() - _function_terms()
+
+
 def _fold(text: str) -> str:
     if text.isascii():
         return text.lower()

@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "guard.outbox",
     "guard.policy",
     "guard.review",
+    "guard.upkeep",
     "guard.workspaces",
     "memguard_site",
 ]
@@ -159,6 +160,7 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "guard.sweep", "schedule": 2.0, "options": {"expires": 30}},
     "expire": {"task": "guard.expire", "schedule": 300.0, "options": {"expires": 300}},
+    "tidy": {"task": "guard.tidy", "schedule": 3600.0, "options": {"expires": 3600}},
 }
 
 LOGGING = {

@@ -90,3 +90,13 @@ def doubtful(encoder_dir):
     texts = (one.text for one in own_texts(Path(__file__).parents[1] / "training" / "corpus", print))
     narrow = (text for text in texts if detect(Write(text), Policy.default()) == [DOUBT])
     return next(narrow), next(narrow)
+
+
+@pytest.fixture(scope="session")
+def unsure_message(encoder_dir):
+    """A message that the shipped classifier is unsure of. It is sought, as retraining changes it."""
+    from benchmarks.engine.rows import labelled
+    from classifier.engine import UNSURE, Engine
+
+    results = (Engine(encoder_dir).classify(row["text"]) for row in labelled("dev", "messages"))
+    return next(found.content for found in results if found.confidence < UNSURE)

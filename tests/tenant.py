@@ -5,11 +5,13 @@ import json
 import uuid
 from contextlib import closing
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
 from django.db import connection
 from django.test import Client
+from django.utils import timezone
 
 from guard.audit.models import Event
 from guard.memories.models import Memory
@@ -95,6 +97,35 @@ class Api:
         reply = self.post("turns/", subject=subject, conversation=conversation, turns=turns)
         return reply.expect(201)["results"][0]
 
+    def extract(self, content, conversation="c1", **fields):
+        return self.say("user", content, conversation, **fields)["memories"]
+
+    def classify(self, content, *earlier):
+        context = [{"role": role, "content": text} for role, text in earlier]
+        return self.post("classify/", items=[{"content": content, "context": context}]).expect(200)[
+            "results"
+        ][0]
+
+    def close(self, conversation="c1", subject="alice"):
+        return self.post("conversations/close/", subject=subject, conversation=conversation).expect(200)[
+            "summary"
+        ]
+
+    def conflicts(self, status="open", subject="alice"):
+        return self.get(f"conflicts/?subject={subject}&status={status}")["results"]
+
+    def settle(self, conflict, resolution, **body):
+        return self.post(f"conflicts/{conflict['id']}/settle/", resolution=resolution, **body)
+
+    def patch(self, memory, **changes):
+        return self.call("PATCH", f"memories/{memory['id']}/", changes)
+
+    def delete(self, memory, query=""):
+        return self.call("DELETE", f"memories/{memory['id']}/{query}")
+
+    def sweep(self):
+        return self.post("decay/sweep/").expect(200)
+
     def note(self, content, conversation="c1", **fields):
         return self.write(content, "agent_authored", conversation=conversation, **fields)
 
@@ -148,6 +179,21 @@ class Tenant:
         assert memory["status"] == "quarantined"
         return memory
 
+    def contest(self, old="My branch is Leeds", new="My branch is York", subject="alice"):
+        """An open conflict: a pinned memory gives way to nothing unasked."""
+        pinned = self.agent.write(old, subject=subject)
+        self.agent.patch(pinned, pinned=True).expect(200)
+        self.agent.write(new, subject=subject)
+        return self.agent.conflicts(subject=subject)[0]
+
+    def space(self, name, **access):
+        """A space, with `read=` and `write=` lists of API clients."""
+        self.admin.post("spaces/", name=name).expect(201)
+        for level, holders in access.items():
+            for holder in holders:
+                body = {"holder": str(holder.key.id), "access": level}
+                self.admin.call("PUT", f"spaces/{name}/grants/", body).expect(200)
+
     def member(self, role, name=None):
         """A signed-in console client. It skips the password, whose hashing is slow on purpose."""
         user = User.objects.create(username=f"{name or role}-{uuid.uuid4().hex[:6]}")
@@ -166,6 +212,14 @@ class Tenant:
     def events(self, action=None):
         events = Event.objects.filter(workspace_id=self.workspace.id).order_by("number")
         return events.filter(action=action) if action else events
+
+
+def days_ago(days):
+    return (timezone.now() - timedelta(days=days)).isoformat()
+
+
+def contents(memories):
+    return [memory["content"] for memory in memories]
 
 
 def tables_holding(text):

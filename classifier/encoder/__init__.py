@@ -3,6 +3,15 @@
 from classifier.encoder.folder import is_prepared
 from classifier.encoder.model import DIMENSIONS, MODEL_ID, EncoderUnavailable
 from classifier.encoder.preparation import prepare
-from classifier.encoder.runtime import Encoder, load
+from classifier.encoder.runtime import Analysis, Encoder, load
 
-__all__ = ["DIMENSIONS", "MODEL_ID", "Encoder", "EncoderUnavailable", "is_prepared", "load", "prepare"]
+__all__ = [
+    "DIMENSIONS",
+    "MODEL_ID",
+    "Analysis",
+    "Encoder",
+    "EncoderUnavailable",
+    "is_prepared",
+    "load",
+    "prepare",
+]

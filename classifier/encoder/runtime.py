@@ -3,6 +3,8 @@
 import os
 import threading
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,21 @@ from numpy.typing import NDArray
 from classifier.encoder import folder, windows, words
 from classifier.encoder.model import DIMENSIONS, TEXT_TOKENS, EncoderUnavailable
 from classifier.encoder.tokenizer import END, START, Tokenizer
+
+# The learned memory models start from the states after these layers.
+SHARED_LAYERS = (4, 8, 12)
+# A write is classified, embedded and compared with its neighbours, all from one pass.
+ANALYSES_KEPT = 256
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """One pass over a text's first 128 tokens. The first and last states are those of the marks."""
+
+    ids: tuple[int, ...]
+    # For each token, its states after each of the shared layers, side by side.
+    states: NDArray[np.float16]
+    vector: NDArray[np.float32]
 
 
 class Encoder:
@@ -24,8 +41,9 @@ class Encoder:
             self._words = words.open_table(directory / folder.WORDS)
         except OSError as error:
             raise EncoderUnavailable(f"The encoder in {directory} cannot be read: {error}") from error
-        self._session = _open_session(directory / folder.GRAPH)
+        self._session = open_session(directory / folder.GRAPH)
         self._layers = [output.name for output in self._session.get_outputs()]
+        self._analyse = lru_cache(ANALYSES_KEPT)(self._analysis)
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """Return one row for each text, from its first 128 tokens."""
@@ -36,6 +54,13 @@ class Encoder:
     def encode_windows(self, text: str, limit: int = 8) -> NDArray[np.float32]:
         """Return one row for each window. They cover the text, or are spread evenly if `limit` cannot."""
         return self._vectors(windows.split(self._tokenizer, text, limit))
+
+    def analyse(self, text: str) -> Analysis:
+        return self._analyse(tuple(self._tokenizer.first_ids(text, TEXT_TOKENS)))
+
+    def token_spans(self, text: str) -> list[tuple[int, int]]:
+        """Return where each of the first 128 tokens stands in `text`, without the marks."""
+        return self._tokenizer.spans(text[: windows.SAMPLE_CHARACTERS])[:TEXT_TOKENS]
 
     def token_states(self, text: str, layers: Sequence[int]) -> NDArray[np.float32]:
         """Return the states of the first 128 tokens after each of `layers`, which count from 1."""
@@ -48,7 +73,7 @@ class Encoder:
         total: NDArray[np.float32] = self._words[ids].sum(axis=0, dtype=np.float32)
         return total / np.float32(max(len(ids), 1))
 
-    def _run(self, ids: list[int], outputs: list[str]) -> list[NDArray[np.float32]]:
+    def _run(self, ids: Sequence[int], outputs: list[str]) -> list[NDArray[np.float32]]:
         embedded = self._words[[START, *ids, END]].astype(np.float32)
         return list(self._session.run(outputs, {"words": embedded[np.newaxis]}))
 
@@ -56,13 +81,20 @@ class Encoder:
         vectors = np.empty((len(sequences), DIMENSIONS), dtype=np.float32)
         # One at a time: a batch shares one quantisation range, so its texts would shift each other's vectors.
         for row, ids in enumerate(sequences):
-            (states,) = self._run(ids, self._layers[-1:])
-            mean = states[0].mean(axis=0)
-            vectors[row] = mean / np.linalg.norm(mean)
+            # A full window is part of a document, which nothing reads twice.
+            analyse = self._analyse if len(ids) < TEXT_TOKENS else self._analysis
+            vectors[row] = analyse(tuple(ids)).vector
         return vectors
 
+    def _analysis(self, ids: tuple[int, ...]) -> Analysis:
+        layers = self._run(ids, [self._layers[layer - 1] for layer in SHARED_LAYERS])
+        mean = layers[-1][0].mean(axis=0)
+        return Analysis(
+            ids, np.concatenate(layers, axis=2)[0].astype(np.float16), mean / np.linalg.norm(mean)
+        )
 
-def _open_session(graph: Path) -> Any:
+
+def open_session(graph: Path, *, fuse: bool = False) -> Any:
     # ONNX Runtime reports usage to Microsoft unless this is set before it starts.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
@@ -72,7 +104,8 @@ def _open_session(graph: Path) -> Any:
     options.inter_op_num_threads = 1
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_cpu_mem_arena = False  # an arena keeps for ever what its busiest moment needed
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # already fused
+    if not fuse:
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     return onnxruntime.InferenceSession(str(graph), options, providers=["CPUExecutionProvider"])
 
 

@@ -20,6 +20,11 @@ class Tokenizer:
         # The model numbers its vocabulary one higher than SentencePiece does, except for the unknown piece.
         return [piece + 1 if piece else UNKNOWN for piece in pieces]
 
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """Return where each token stands in `text`. A span includes the blanks before its word."""
+        readable = text.encode(errors="replace").decode()
+        return list(self._pieces.encode(readable, return_type="offset_mapping")["offsets"])
+
     def first_ids(self, text: str, count: int) -> list[int]:
         """Return the first `count` ids, reading little more of `text` than they need."""
         length = (count + SPARE_TOKENS) * CHARACTERS_PER_TOKEN

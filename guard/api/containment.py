@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from guard.api.endpoint import Endpoint
 from guard.api.fields import Input, Text, Word, list_of
-from guard.api.memories import MAX_QUERY_LENGTH
+from guard.api.recall import MAX_QUERY_LENGTH, spaces_field
 from guard.api.schema import results
 from guard.recall import checks, context
 from guard.workspaces.access import Permission
@@ -22,6 +22,7 @@ class ContextRequest(Input):
     max_tokens = serializers.IntegerField(
         min_value=1, max_value=context.MAX_TOKENS, default=context.DEFAULT_TOKENS
     )
+    spaces = spaces_field()
 
 
 class ContextReply(serializers.Serializer[Any]):

@@ -1,9 +1,10 @@
-"""Routes for the host application: record turns, and answer held claims for the user."""
+"""Routes for the host application: turns, closing a conversation, and answering held claims for the user."""
 
 from http import HTTPStatus
 from typing import Any
 from uuid import UUID
 
+from django.db.models import Q
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -13,16 +14,18 @@ from guard.api import replies
 from guard.api.endpoint import Endpoint
 from guard.api.fields import Content, Input, JsonObject, PageQuery, Text, Word, list_of
 from guard.api.schema import IDEMPOTENCY_KEY, PREFER, results
+from guard.conversations import runs
 from guard.conversations.models import Turn
 from guard.conversations.recording import Message
 from guard.intake import briefs, confirming, turns, waiting
 from guard.intake.accepting import MAX_BATCH
 from guard.memories import records
-from guard.recall import reading
+from guard.memories.models import Status
+from guard.recall import working
 from guard.review import cases
 from guard.review.models import OPEN
 from guard.screening.vocabulary import Stakes, Verdict
-from guard.workspaces.access import Permission
+from guard.workspaces.access import Caller, Permission
 
 
 class TurnItem(Input):
@@ -47,7 +50,31 @@ class TurnReply(serializers.Serializer[Any]):
     verdict = Word(Verdict)
     reasons = serializers.ListField(child=serializers.CharField())
     pending = serializers.BooleanField()
-    memories = replies.MemoryReply(many=True, default=list)
+    memories = replies.MemoryReply(many=True)
+
+
+class ConversationRequest(Input):
+    subject = Text()
+    conversation = Text()
+
+
+class RecentQuery(ConversationRequest):
+    limit = serializers.IntegerField(min_value=1, max_value=working.MAX_TURNS, default=20)
+
+
+class RecentReply(serializers.Serializer[Any]):
+    id = serializers.UUIDField(source="turn.id")
+    role = Word(Turn.Role.values, source="turn.role")
+    name = serializers.CharField()
+    content = Content(allow_null=True, help_text="Null for untrusted text that would be held as a memory.")
+    evidence_only = serializers.BooleanField(source="turn.taints", help_text="Some of it is untrusted.")
+    created_at = serializers.DateTimeField(source="turn.created_at")
+    expires_at = serializers.DateTimeField()
+
+
+class ClosedReply(serializers.Serializer[Any]):
+    pending = serializers.BooleanField()
+    summary = replies.MemoryReply(allow_null=True, help_text="Null if nothing in it mattered.")
 
 
 class ClaimQuery(PageQuery):
@@ -75,7 +102,13 @@ _TURNS_REPLY = results("TurnsReply", TurnReply)
 
 
 class Turns(Endpoint):
-    requires = {"POST": Permission.WRITE}
+    requires = {"GET": Permission.READ, "POST": Permission.WRITE}
+
+    @extend_schema(parameters=[RecentQuery], responses=results("RecentTurns", RecentReply))
+    def get(self, request: Request) -> Response:
+        """Tier 1: the conversation's last turns that have not expired, oldest first."""
+        found = working.recent(self.caller, **self.query(RecentQuery))
+        return Response({"results": RecentReply(found, many=True).data})
 
     @extend_schema(
         request=TurnsRequest,
@@ -83,16 +116,48 @@ class Turns(Endpoint):
         parameters=[IDEMPOTENCY_KEY, PREFER],
     )
     def post(self, request: Request) -> Response:
-        """Record new turns, from which the server tells where the agent's writes came from."""
+        """Record new turns. Memories are taken from the user's, and the agent's writes are traced to all."""
         body = self.body(TurnsRequest)
         messages = [Message(Turn.Role(item["role"]), item["content"], item["name"]) for item in body["turns"]]
         prepared = turns.prepare(self.caller, body["subject"], body["conversation"], messages)
         ids = self.once(lambda: turns.accept(self.caller, prepared))
         recorded = self.caller.scope(Turn.objects.filter(id__in=ids))
-        waiting.wait_for(recorded.filter(pending=True), self.wait_seconds())
-        found = list(recorded.defer("content").order_by("sequence"))
-        status = HTTPStatus.ACCEPTED if any(turn.pending for turn in found) else HTTPStatus.CREATED
-        return Response({"results": TurnReply(found, many=True).data}, status)
+        waiting.wait_for(recorded.filter(Q(pending=True) | Q(unread=True)), self.wait_seconds())
+        rows = _turn_rows(self.caller, list(recorded.defer("content").order_by("sequence")))
+        status = HTTPStatus.ACCEPTED if any(row["pending"] for row in rows) else HTTPStatus.CREATED
+        return Response({"results": rows}, status)
+
+
+class Close(Endpoint):
+    requires = {"POST": Permission.WRITE}
+
+    @extend_schema(
+        request=ConversationRequest, responses={200: ClosedReply, 202: ClosedReply}, parameters=[PREFER]
+    )
+    def post(self, request: Request) -> Response:
+        """End a conversation, which leaves one summary in tier 3. A silent one is closed by the sweep."""
+        body = self.body(ConversationRequest)
+        runs.close(self.caller, body["subject"], body["conversation"])
+        found = runs.named(self.caller, body["subject"], body["conversation"])
+        waiting.wait_for(found.filter(summary_due=True), self.wait_seconds())
+        run = found.get()
+        summary = replies.changed(self.caller, run.summary_id) if run.summary_id else None
+        status = HTTPStatus.ACCEPTED if run.summary_due else HTTPStatus.OK
+        return Response({"pending": run.summary_due, "summary": summary}, status)
+
+
+def _turn_rows(caller: Caller, found: list[Turn]) -> list[dict[str, Any]]:
+    # One may have been erased since.
+    stored = records.visible(caller).filter(id__in=[id_ for turn in found for id_ in turn.memory_ids])
+    ids = list(stored.values_list("id", flat=True))
+    memories = dict(zip(ids, replies.written(caller, ids), strict=True))
+    rows = []
+    for turn in found:
+        own = [memories[id_] for id_ in turn.memory_ids if id_ in memories]
+        pending = turn.pending or turn.unread or any(one["status"] == Status.PENDING for one in own)
+        shown = {name: getattr(turn, name) for name in ("id", "role", "standing", "verdict", "reasons")}
+        rows.append(shown | {"pending": pending, "memories": own})
+    return rows
 
 
 class Claims(Endpoint):
@@ -119,5 +184,4 @@ class Answer(Endpoint):
         """Pass on the user's answer. A confirmed claim gets `user` trust, and a denied one is rejected."""
         content_hash = self.body(AnswerRequest)["content_hash"]
         self.once(lambda: [confirming.answer(self.caller, id, content_hash, confirmed=self.confirmed)])
-        memory = records.get(self.caller, cases.get(self.caller, id).target_id)
-        return Response(replies.memories(self.caller, reading.echo(self.caller, [memory]))[0])
+        return Response(replies.changed(self.caller, cases.get(self.caller, id).target_id))

@@ -1,6 +1,7 @@
 """Strict input fields. DRF's own would quietly turn 12 into "12", trim a subject or skip a misspelt name."""
 
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from typing import Any, ClassVar
 
 from drf_spectacular.utils import extend_schema_field
@@ -9,6 +10,8 @@ from rest_framework import serializers
 from guard.screening.json_input import DEPTH_MESSAGE
 from guard.screening.policy import MAX_DEPTH
 from guard.screening.write import depth_of
+
+FIRST_YEAR, LAST_YEAR = 1900, 2999
 
 
 class Input(serializers.Serializer[Any]):
@@ -27,7 +30,8 @@ class Input(serializers.Serializer[Any]):
         given = {
             name: value
             for name, value in data.items()
-            if name in self.fields and (value is not None or self.fields[name].required)
+            if (field := self.fields.get(name)) is not None
+            and (value is not None or field.required or field.allow_null)
         }
         return super().to_internal_value(given)
 
@@ -54,6 +58,31 @@ class Word(serializers.ChoiceField):
         if not isinstance(data, str) or data not in self.choices:
             raise serializers.ValidationError(f"Must be one of: {', '.join(self.choices)}.")
         return data
+
+
+class Flag(serializers.BooleanField):
+    def to_internal_value(self, data: Any) -> bool:
+        if not isinstance(data, bool):
+            raise serializers.ValidationError("Must be true or false.")
+        return data
+
+
+@extend_schema_field({"type": "number", "minimum": 0, "maximum": 1})
+class Share(serializers.FloatField):
+    def to_internal_value(self, data: Any) -> float:
+        if type(data) not in (int, float) or not 0 <= data <= 1:
+            raise serializers.ValidationError("Must be a number from 0 to 1.")
+        return float(data)
+
+
+class Moment(serializers.DateTimeField):
+    """ISO 8601. Without an offset it is UTC."""
+
+    def to_internal_value(self, value: Any) -> datetime:
+        moment = super().to_internal_value(value)
+        if not FIRST_YEAR <= moment.year <= LAST_YEAR:
+            raise serializers.ValidationError(f"Must be in the years {FIRST_YEAR} to {LAST_YEAR}.")
+        return moment
 
 
 class Id(serializers.UUIDField):

@@ -1,4 +1,4 @@
-"""Routes that list, fetch, recall, delete and restore memories."""
+"""Routes that list, fetch, adjust, delete and restore memories."""
 
 from collections.abc import Sequence
 from http import HTTPStatus
@@ -12,20 +12,18 @@ from rest_framework.response import Response
 
 from guard.api import replies
 from guard.api.endpoint import Endpoint
-from guard.api.fields import Input, PageQuery, Text, Word
+from guard.api.fields import Flag, Input, Moment, PageQuery, Share, Text, Word
 from guard.api.replies import MemoryReply
 from guard.api.schema import IDEMPOTENCY_KEY, PREFER, results
 from guard.api.writes import WriteRequest, Writing
 from guard.conversations import receipts
 from guard.conversations.models import Receipt
 from guard.erasure.memories import erase
-from guard.intake import deleting
+from guard.intake import adjusting, deleting
 from guard.memories import records
 from guard.memories.models import Memory, Status
 from guard.recall import reading
 from guard.workspaces.access import Caller, Permission
-
-MAX_QUERY_LENGTH = 16_384
 
 
 class FetchQuery(Input):
@@ -44,11 +42,10 @@ class DeleteQuery(Input):
     )
 
 
-class RecallRequest(Input):
-    subject = Text()
-    query = Text(MAX_QUERY_LENGTH)
-    limit = serializers.IntegerField(min_value=1, max_value=reading.MAX_LIMIT, default=10)
-    conversation = Text(optional=True)
+class AdjustRequest(Input):
+    pinned = Flag(required=False, help_text="It does not decay, and no conflict replaces it unasked.")
+    expires_at = Moment(required=False, allow_null=True)
+    importance = Share(required=False)
 
 
 class DeletionAsked(MemoryReply):
@@ -97,7 +94,7 @@ class Memories(Writing):
 
 
 class OneMemory(Endpoint):
-    requires = {"GET": Permission.READ, "DELETE": Permission.WRITE}
+    requires = {"GET": Permission.READ, "PATCH": Permission.WRITE, "DELETE": Permission.WRITE}
 
     @extend_schema(parameters=[FetchQuery], responses=MemoryReply)
     def get(self, request: Request, id: UUID) -> Response:
@@ -105,6 +102,11 @@ class OneMemory(Endpoint):
         conversation = self.query(FetchQuery)["conversation"]
         readings = reading.read(self.caller, [records.get(self.caller, id)], Receipt.Kind.FETCH, conversation)
         return Response(replies.memories(self.caller, readings)[0])
+
+    @extend_schema(request=AdjustRequest, responses=MemoryReply)
+    def patch(self, request: Request, id: UUID) -> Response:
+        """Pin an active memory, or set its expiry date or importance. Its text never changes."""
+        return Response(_read(self.caller, [adjusting.adjust(self.caller, id, self.body(AdjustRequest))])[0])
 
     @extend_schema(parameters=[DeleteQuery], responses={200: MemoryReply, 202: DeletionAsked, 204: None})
     def delete(self, request: Request, id: UUID) -> Response:
@@ -123,7 +125,7 @@ class Restore(Endpoint):
 
     @extend_schema(request=None, responses=MemoryReply, parameters=[IDEMPOTENCY_KEY])
     def post(self, request: Request, id: UUID) -> Response:
-        """Undo a deletion, or make an earlier version the active one again."""
+        """Undo a deletion or an archival, or make an earlier version the active one again."""
         self.once(lambda: [deleting.restore(self.caller, id).id])
         return Response(_read(self.caller, [records.get(self.caller, id)])[0])
 
@@ -150,28 +152,14 @@ class Receipts(Endpoint):
         return Response({"results": ReceiptReply(found, many=True).data, "next": next_page})
 
 
-class Recall(Endpoint):
-    requires = {"POST": Permission.READ}
+class Demote(Endpoint):
+    requires = {"POST": Permission.WRITE}
 
-    @extend_schema(
-        request=RecallRequest,
-        responses=results(
-            "RecallReply",
-            MemoryReply,
-            withheld=serializers.IntegerField(help_text="Matches that the scan on the way out kept back."),
-            receipt=serializers.UUIDField(allow_null=True),
-        ),
-    )
-    def post(self, request: Request) -> Response:
-        """Search a subject's active memories by keyword and by meaning."""
-        recalled = reading.recall(self.caller, **self.body(RecallRequest))
-        return Response(
-            {
-                "results": replies.memories(self.caller, recalled.readings),
-                "withheld": recalled.withheld,
-                "receipt": recalled.receipt.id if recalled.receipt else None,
-            }
-        )
+    @extend_schema(request=None, responses=MemoryReply, parameters=[IDEMPOTENCY_KEY])
+    def post(self, request: Request, id: UUID) -> Response:
+        """Make a promoted rule a pattern again, for good."""
+        self.once(lambda: [adjusting.demote(self.caller, id).id])
+        return Response(_read(self.caller, [records.get(self.caller, id)])[0])
 
 
 def _read(caller: Caller, memories: Sequence[Memory], conversation: str = "") -> list[dict[str, Any]]:

@@ -2,15 +2,21 @@
 
 from collections.abc import Sequence
 from typing import Any
+from uuid import UUID
 
+from django.utils import timezone
 from rest_framework import serializers
 
+from classifier.vocabulary import Layer, Relation
 from guard.api.fields import Content, JsonObject, Word
 from guard.memories import records
-from guard.memories.models import Relation, Status
-from guard.recall.reading import Reading
+from guard.memories.models import Making, Promotion, Status
+from guard.memories.weight import weigh
+from guard.policy import tuning
+from guard.recall.reading import Reading, echo
 from guard.screening.vocabulary import Origin, SourceClass, Trust, Verdict
 from guard.workspaces.access import Caller, Permission
+from guard.workspaces.models import Space
 
 
 class FindingReply(serializers.Serializer[Any]):
@@ -26,6 +32,9 @@ class FindingReply(serializers.Serializer[Any]):
 class MemoryReply(serializers.Serializer[Any]):
     id = serializers.UUIDField()
     subject = serializers.CharField()
+    space = serializers.CharField(
+        allow_null=True, help_text="Null for a memory that is private to its subject."
+    )
     key = serializers.CharField(allow_null=True)
     content = Content(allow_null=True)
     content_withheld = serializers.BooleanField(help_text="The text is held, and only reviewers get it.")
@@ -46,20 +55,60 @@ class MemoryReply(serializers.Serializer[Any]):
     reasons = serializers.ListField(child=serializers.CharField())
     memory_type = serializers.CharField(allow_null=True)
     tier = serializers.IntegerField()
-    relation = Word(Relation.values)
+    making = Word(Making.values)
+    promoted = serializers.BooleanField(help_text="A recurring pattern that became a tier 2 rule.")
+    confidence = serializers.FloatField(help_text="The classifier's, in the type.")
+    layer = Word(Layer, allow_null=True)
+    weight = serializers.FloatField()
+    importance = serializers.FloatField()
+    reinforcements = serializers.IntegerField()
+    pinned = serializers.BooleanField()
+    expires_at = serializers.DateTimeField(allow_null=True)
+    relation = Word(Relation)
     duplicate_of = serializers.UUIDField(allow_null=True)
     series = serializers.UUIDField(help_text="Shared by all versions of one memory.")
     version = serializers.IntegerField()
     replaces = serializers.UUIDField(allow_null=True)
     created_at = serializers.DateTimeField()
+    stated_at = serializers.DateTimeField()
     score = serializers.FloatField(required=False, help_text="From recall/ only.")
+    via = serializers.UUIDField(required=False, help_text="From recall/: the match whose entity led here.")
     findings = FindingReply(many=True, required=False, help_text="For reviewers and admins only.")
 
 
 def memories(caller: Caller, readings: Sequence[Reading]) -> list[dict[str, Any]]:
+    if not readings:
+        return []
     parents = records.parents([reading.memory.id for reading in readings])
-    rows = [_memory(caller, reading) | {"derived_from": parents[reading.memory.id]} for reading in readings]
+    decay, now = tuning.current(caller.workspace_id).decay, timezone.now()
+    shared = {item.memory.space_id for item in readings if item.memory.space_id}
+    names = dict(Space.objects.filter(id__in=shared).values_list("id", "name"))
+    rows = [
+        _memory(caller, item)
+        | {
+            "derived_from": parents[item.memory.id],
+            "weight": round(weigh(item.memory, decay, now).value, 3),
+            "space": names[item.memory.space_id] if item.memory.space_id else None,
+        }
+        for item in readings
+    ]
     return list(MemoryReply(rows, many=True).data)
+
+
+def written(caller: Caller, ids: Sequence[UUID]) -> list[dict[str, Any]]:
+    """The reply to the caller's own writes. A duplicate answers with the memory that it reinforced."""
+    found = records.get_all(caller, ids)
+    originals = records.visible(caller).in_bulk([one.duplicate_of_id for one in found if one.duplicate_of_id])
+    rows = memories(caller, echo(caller, [originals.get(one.duplicate_of_id, one) for one in found]))
+    for row, memory in zip(rows, found, strict=True):
+        if memory.duplicate_of_id:
+            row["relation"] = Relation.DUPLICATE
+    return rows
+
+
+def changed(caller: Caller, memory_id: UUID) -> dict[str, Any]:
+    """The reply to the caller's own change."""
+    return memories(caller, echo(caller, [records.get(caller, memory_id)]))[0]
 
 
 def _memory(caller: Caller, reading: Reading) -> dict[str, Any]:
@@ -83,6 +132,15 @@ def _memory(caller: Caller, reading: Reading) -> dict[str, Any]:
         "reasons": memory.reasons,
         "memory_type": memory.memory_type or None,
         "tier": memory.tier,
+        "making": memory.making,
+        "promoted": memory.promotion == Promotion.PROMOTED,
+        "confidence": memory.confidence,
+        "layer": memory.layer or None,
+        "importance": memory.importance,
+        "reinforcements": memory.reinforcements,
+        "pinned": memory.pinned,
+        "expires_at": memory.expires_at,
+        "stated_at": memory.stated_at,
         "relation": memory.relation,
         "duplicate_of": memory.duplicate_of_id,
         "series": memory.series,
@@ -92,6 +150,8 @@ def _memory(caller: Caller, reading: Reading) -> dict[str, Any]:
     }
     if reading.score is not None:
         row["score"] = round(reading.score, 4)
+    if reading.via:
+        row["via"] = reading.via
     if caller.may(Permission.REVIEW):
         # Nothing screens a conversation's id, so it must not travel back to a model.
         row["conversation"] = memory.conversation

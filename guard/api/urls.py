@@ -1,7 +1,20 @@
 from django.urls import include, path, re_path
 from drf_spectacular.views import SpectacularAPIView
 
-from guard.api import containment, conversations, docs, memories, oversight, problems, reviews, writes
+from guard.api import (
+    conflicts,
+    containment,
+    conversations,
+    docs,
+    engine,
+    memories,
+    oversight,
+    problems,
+    recall,
+    reviews,
+    spaces,
+    writes,
+)
 
 app_name = "api"
 
@@ -12,10 +25,29 @@ V1 = [
     path("memories/<uuid:id>/restore/", memories.Restore.as_view(), name="restore"),
     path("memories/<uuid:id>/versions/", memories.Versions.as_view(), name="versions"),
     path("memories/<uuid:id>/receipts/", memories.Receipts.as_view(), name="receipts"),
-    path("recall/", memories.Recall.as_view(), name="recall"),
+    path("memories/<uuid:id>/demote/", memories.Demote.as_view(), name="demote"),
+    path("memories/<uuid:id>/feedback/", recall.Rate.as_view(), name="feedback"),
+    path("memories/<uuid:id>/share/", spaces.Share.as_view(), name="share"),
+    path("memories/<uuid:id>/verify/", spaces.Verify.as_view(), name="verify"),
+    path("recall/", recall.Recall.as_view(), name="recall"),
+    path("graph/", recall.Graph.as_view(), name="graph"),
     path("context/", containment.Context.as_view(), name="context"),
     path("checks/", containment.Checks.as_view(), name="checks"),
     path("turns/", conversations.Turns.as_view(), name="turns"),
+    path("conversations/close/", conversations.Close.as_view(), name="close"),
+    path("classify/", engine.Classify.as_view(), name="classify"),
+    path("conflicts/", conflicts.Conflicts.as_view(), name="conflicts"),
+    path("conflicts/<uuid:id>/", conflicts.OneConflict.as_view(), name="conflict"),
+    path("conflicts/<uuid:id>/settle/", conflicts.Settle.as_view(), name="settle"),
+    path("conflicts/<uuid:id>/undo/", conflicts.Unsettle.as_view(), name="unsettle"),
+    path("spaces/", spaces.Spaces.as_view(), name="spaces"),
+    path("spaces/<str:name>/grants/", spaces.Grants.as_view(), name="grants"),
+    path("spaces/<str:name>/memories/", spaces.SpaceMemories.as_view(), name="space-memories"),
+    path("rules/", engine.CurrentRules.as_view(), name="rules"),
+    path("decay/", engine.CurrentDecay.as_view(), name="decay"),
+    path("decay/preview/", engine.DecayPreview.as_view(), name="decay-preview"),
+    path("decay/sweep/", engine.SweepNow.as_view(), name="sweep"),
+    path("quality/", engine.Quality.as_view(), name="quality"),
     path("claims/", conversations.Claims.as_view(), name="claims"),
     path("claims/<uuid:id>/confirm/", conversations.Answer.as_view(confirmed=True), name="confirm"),
     path("claims/<uuid:id>/deny/", conversations.Answer.as_view(), name="deny"),

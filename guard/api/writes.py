@@ -1,6 +1,7 @@
 """Routes that write memories, and the one that only says what a write would get."""
 
 from collections.abc import Sequence
+from dataclasses import fields
 from http import HTTPStatus
 from typing import Any
 
@@ -11,13 +12,23 @@ from rest_framework.response import Response
 
 from guard.api import replies
 from guard.api.endpoint import Endpoint
-from guard.api.fields import Content, Id, Input, JsonObject, Text, Word, list_of, require_substance
+from guard.api.fields import (
+    Content,
+    Id,
+    Input,
+    JsonObject,
+    Moment,
+    Share,
+    Text,
+    Word,
+    list_of,
+    require_substance,
+)
 from guard.api.schema import IDEMPOTENCY_KEY, PREFER, results
 from guard.intake import accepting, previewing, waiting
 from guard.intake.accepting import MAX_BATCH, Submission
 from guard.memories import records
-from guard.memories.models import Relation, Status
-from guard.recall import reading
+from guard.memories.models import DEFAULT_IMPORTANCE, Status
 from guard.screening.vocabulary import SourceClass, Trust, Verdict
 from guard.screening.write import Write
 from guard.workspaces.access import Permission
@@ -40,6 +51,10 @@ class WriteRequest(ScreenItem):
     content = Content(validators=[require_substance])
     conversation = Text(optional=True)
     derived_from = list_of(Id(), MAX_PARENTS, default=list)
+    space = Text(optional=True, help_text="Write it to this space. Without one it is private to its subject.")
+    importance = Share(default=DEFAULT_IMPORTANCE)
+    stated_at = Moment(default=None, help_text="When it was said, if that was before now.")
+    expires_at = Moment(default=None)
 
 
 class BatchRequest(Input):
@@ -61,26 +76,14 @@ class ScreenReply(serializers.Serializer[Any]):
 
 class Writing(Endpoint):
     def write(self, items: Sequence[dict[str, Any]]) -> tuple[list[dict[str, Any]], HTTPStatus]:
-        prepared = accepting.prepare(
-            self.caller,
-            [
-                Submission(item["subject"], _write(item), item["conversation"], item["derived_from"])
-                for item in items
-            ],
-        )
+        return self.submit([_submission(item) for item in items])
+
+    def submit(self, submissions: Sequence[Submission]) -> tuple[list[dict[str, Any]], HTTPStatus]:
+        prepared = accepting.prepare(self.caller, submissions)
         ids = self.once(lambda: accepting.accept(self.caller, prepared))
         waiting.wait_for(records.pending(ids), self.wait_seconds())
-        written = records.get_all(self.caller, ids)
-        # A duplicate answers with the memory that it reinforced.
-        originals = records.visible(self.caller).in_bulk(
-            [item.duplicate_of_id for item in written if item.duplicate_of_id]
-        )
-        shown = [originals.get(memory.duplicate_of_id, memory) for memory in written]
-        rows = replies.memories(self.caller, reading.echo(self.caller, shown))
-        for row, memory in zip(rows, written, strict=True):
-            if memory.duplicate_of_id:
-                row["relation"] = Relation.DUPLICATE
-        pending = any(memory.status == Status.PENDING for memory in written)
+        rows = replies.written(self.caller, ids)
+        pending = any(row["status"] == Status.PENDING for row in rows)
         return rows, HTTPStatus.ACCEPTED if pending else HTTPStatus.CREATED
 
 
@@ -126,6 +129,11 @@ class Screen(Endpoint):
         if self.caller.may(Permission.REVIEW):
             row["findings"] = [finding.to_json() for finding in outcome.findings]
         return row
+
+
+def _submission(item: dict[str, Any]) -> Submission:
+    named = {one.name: item[one.name] for one in fields(Submission) if one.name != "write"}
+    return Submission(write=_write(item), **named)
 
 
 def _write(item: dict[str, Any]) -> Write:

@@ -9,11 +9,13 @@ from uuid import UUID
 from django import forms
 from django.http import QueryDict
 
+from classifier import MemoryType
 from guard.audit.actions import Action
 from guard.errors import Invalid
 from guard.intake.deciding import MAX_REASON_LENGTH
 from guard.memories.models import Status
 from guard.policy import judges
+from guard.policy.decay import TIERS
 from guard.review.queue import ASSIGNMENTS
 from guard.screening.vocabulary import Claim, SourceClass, Trust
 from guard.workspaces.keys import MAX_NAME_LENGTH, KeyRequest
@@ -52,7 +54,7 @@ def _choice(values: Iterable[str], anything: str = "", **options: Any) -> forms.
     return forms.ChoiceField(choices=choices, **options)
 
 
-def _search(placeholder: str, *, strip: bool = True) -> forms.CharField:
+def search_box(placeholder: str, *, strip: bool = True) -> forms.CharField:
     widget = forms.SearchInput({"placeholder": placeholder})
     return forms.CharField(label=placeholder, required=False, max_length=255, strip=strip, widget=widget)
 
@@ -65,8 +67,8 @@ class QueueFilter(forms.Form):
     tab = forms.ChoiceField(
         choices=[(tab, tab) for tab in ("low", "decided")], required=False, widget=forms.HiddenInput
     )
-    source = _search("Source")
-    subject = _search("Subject", strip=False)
+    source = search_box("Source")
+    subject = search_box("Subject", strip=False)
     reason = forms.ChoiceField(
         choices=[("", "Any kind"), *((claim.code, claim.value) for claim in Claim), *OTHER_REASONS],
         required=False,
@@ -99,8 +101,8 @@ class BulkForm(forms.Form):
 
 
 class MemoryFilter(forms.Form):
-    q = _search("Search text, key or id")
-    subject = _search("Subject", strip=False)
+    q = search_box("Search text, key or id")
+    subject = search_box("Subject", strip=False)
     status = forms.ChoiceField(
         choices=[
             ("", "active"),
@@ -111,11 +113,18 @@ class MemoryFilter(forms.Form):
     )
     trust = _choice(list(Trust)[::-1], "Any trust")
     source_class = _choice(SOURCES_MOST_TRUSTED_FIRST, "Any source class")
+    memory_type = _choice(MemoryType, "Any type")
+    tier = forms.ChoiceField(
+        choices=[("", "Any tier"), *((tier.value, f"Tier {tier}") for tier in TIERS)], required=False
+    )
     observed = forms.BooleanField(label="Would be held", required=False)
 
 
-class BlockedFilter(forms.Form):
-    subject = _search("Subject", strip=False)
+class SubjectFilter(forms.Form):
+    subject = search_box("Subject", strip=False)
+
+
+class BlockedFilter(SubjectFilter):
     source_class = _choice(SOURCES_MOST_TRUSTED_FIRST, "Any source class")
 
 

@@ -6,6 +6,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.db.models import Q, QuerySet
 from django.http import HttpResponse
+from django.utils import timezone
 
 from guard.audit.models import Event
 from guard.console import evidence
@@ -13,9 +14,10 @@ from guard.console.audit import described
 from guard.console.forms import MemoryFilter, valid
 from guard.console.visit import PAGE_SIZE, Visit, page
 from guard.conversations import excerpts, receipts, trajectory
-from guard.intake import deleting
-from guard.memories import indexing, lifecycle, records, vault
+from guard.intake import adjusting, deleting
+from guard.memories import conflicts, indexing, lifecycle, records, vault, weight
 from guard.memories.models import Memory, Status
+from guard.policy import tuning
 from guard.recall import reading, search
 from guard.review import cases
 from guard.screening.decision import Rule
@@ -32,9 +34,7 @@ def index(visit: Visit) -> HttpResponse:
     rows = _filtered(visit, data)
     by_meaning = bool(data["q"] and data["subject"] and not data["status"] and not _as_id(data["q"]))
     if by_meaning:
-        best = [
-            one.id for one in search.rank(visit.caller.workspace_id, data["subject"], data["q"])[:PAGE_SIZE]
-        ]
+        best = [one.id for one in search.rank(visit.caller.workspace_id, rows, data["q"])[:PAGE_SIZE]]
         found = rows.in_bulk(best)
         shown = visit.page_of([found[id_] for id_ in best if id_ in found])
     else:
@@ -60,6 +60,7 @@ def detail(visit: Visit, id: UUID) -> HttpResponse:
     events = Event.objects.filter(
         workspace_id=caller.workspace_id, target_id__in=[id, *(c.id for c in its_cases)]
     )
+    decay = tuning.current(caller.workspace_id).decay
     context = {
         "memory": memory,
         "write": write,
@@ -71,8 +72,10 @@ def detail(visit: Visit, id: UUID) -> HttpResponse:
         "receipts": reads.select_related("credential")[:SHOWN],
         "reads": reads.count(),
         "deletable": memory.status in lifecycle.DELETABLE,
-        "restorable": memory.status == Status.DELETED
-        or (memory.status == Status.SUPERSEDED and not memory.held and not memory.duplicate_of_id),
+        "restorable": deleting.is_restorable(memory),
+        "weight": weight.weigh(memory, decay, timezone.now()),
+        "half_life": weight.half_life_of(memory, decay),
+        "conflicts": conflicts.visible(caller).filter(Q(old=id) | Q(new=id)).order_by("-created_at")[:SHOWN],
     }
     return visit.render("memory", context | lineage(visit, memory))
 
@@ -90,6 +93,13 @@ def restore(visit: Visit, id: UUID) -> HttpResponse:
     return visit.redirect("memory", id)
 
 
+@page(Permission.WRITE, ["POST"])
+def demote(visit: Visit, id: UUID) -> HttpResponse:
+    adjusting.demote(visit.caller, id)
+    messages.success(visit.request, "It is a pattern again, and will not be promoted a second time.")
+    return visit.redirect("memory", id)
+
+
 def lineage(visit: Visit, memory: Memory) -> dict[str, Any]:
     rows = records.visible(visit.caller).order_by("sequence")
     return {
@@ -103,7 +113,11 @@ def lineage(visit: Visit, memory: Memory) -> dict[str, Any]:
 
 def _filtered(visit: Visit, data: dict[str, Any]) -> QuerySet[Memory]:
     rows = records.visible(visit.caller).filter(
-        **{name: data[name] for name in ("subject", "trust", "source_class") if data[name]}
+        **{
+            name: data[name]
+            for name in ("subject", "trust", "source_class", "memory_type", "tier")
+            if data[name]
+        }
     )
     # An id names one memory, whatever has become of it.
     if data["status"] != "all" and not _as_id(data["q"]):

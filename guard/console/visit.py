@@ -14,6 +14,7 @@ from django_htmx.http import HttpResponseClientRedirect, push_url
 
 from guard.audit.journal import record_refusal
 from guard.errors import Forbidden, NotFound, Refusal
+from guard.memories import conflicts
 from guard.review import queue
 from guard.workspaces.access import Caller, Permission
 from guard.workspaces.models import Member, Workspace
@@ -21,7 +22,7 @@ from guard.workspaces.models import Member, Workspace
 PAGE_SIZE = 50
 # The element that filter forms replace.
 RESULTS = "results"
-WITH_RESULTS = ("audit", "blocked", "memories", "playground", "queue")
+WITH_RESULTS = ("audit", "blocked", "conflicts", "decay", "graph", "memories", "playground", "queue")
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,10 @@ class Visit:
         memberships = Member.objects.filter(user_id=self.member.user_id).select_related("workspace")
         context["workspaces"] = [item.workspace for item in memberships.order_by("workspace__name")]
         context["waiting"] = queue.open_groups(self.caller)
+        if self.caller.may(Permission.REVIEW):
+            context["contested"] = (
+                conflicts.visible(self.caller).filter(conflicts.WAITING).values("old").distinct().count()
+            )
         return render(self.request, f"console/{template}.html", context, status=status)
 
     def note(self, refusal: Refusal) -> None:

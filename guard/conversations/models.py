@@ -17,6 +17,7 @@ class Receipt(models.Model):
         LIST = "list"
         CONTEXT = "context"
         CHECK = "check"
+        GRAPH = "graph"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+", db_index=False)
@@ -25,12 +26,19 @@ class Receipt(models.Model):
     credential = models.ForeignKey(ApiKey, models.RESTRICT, null=True, related_name="+")
     kind = models.TextField()
     memory_ids = ArrayField(models.UUIDField())
+    # Its best matches have been credited with a use.
+    counted = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         indexes = [
             models.Index(fields=["workspace", "subject", "conversation"], name="receipt_by_conversation"),
             GinIndex(fields=["memory_ids"], name="receipt_by_memory"),
+            models.Index(
+                fields=["created_at"],
+                condition=models.Q(kind="recall", counted=False),
+                name="receipt_to_count",
+            ),
         ]
 
 
@@ -70,6 +78,15 @@ class Turn(models.Model):
     reasons = ArrayField(models.TextField(), default=list)
     # A worker has yet to hold it against the conversation's earlier memories.
     pending = models.BooleanField(default=False)
+    # A worker has yet to take the memories out of it, and has begun this often.
+    unread = models.BooleanField(default=False)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    memory_ids = ArrayField(models.UUIDField(), default=list)
+    # The classifier's: which layer decided, and how long that took.
+    layer = models.TextField(default="")
+    classifying_ms = models.FloatField(default=0.0)
+    # Its text is gone. Its fingerprints stay, so it still taints.
+    expired = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -78,6 +95,9 @@ class Turn(models.Model):
                 fields=["workspace", "subject", "conversation", "sequence"], name="turn_by_conversation"
             ),
             GinIndex(fields=["untrusted_value_hashes"], name="turn_by_value"),
+            models.Index(
+                fields=["workspace", "created_at"], condition=models.Q(expired=False), name="turn_by_age"
+            ),
         ]
 
 
@@ -94,3 +114,51 @@ class TurnLink(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint("memory", "turn", "start", name="turn_link_unique")]
+
+
+class Conversation(models.Model):
+    """Whether a run of turns has ended, and the summary that it left."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    sequence = models.BigIntegerField(db_default=NEXT_IN_ORDER)
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+", db_index=False)
+    subject = models.TextField()
+    name = models.TextField()
+    last_turn_at = models.DateTimeField()
+    closed_at = models.DateTimeField(null=True)
+    summary_due = models.BooleanField(default=False)
+    summary = models.ForeignKey(Memory, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint("workspace", "subject", "name", name="conversation_unique")]
+
+
+class Feedback(models.Model):
+    """What an agent or a user thought of a recalled memory. It holds no text."""
+
+    class Rating(models.TextChoices):
+        HELPFUL = "helpful"
+        IRRELEVANT = "irrelevant"
+        OUTDATED = "outdated"
+        WRONG = "wrong"
+
+    class Giver(models.TextChoices):
+        AGENT = "agent"
+        USER = "user"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="feedback", db_index=False)
+    credential = models.ForeignKey(ApiKey, models.RESTRICT, related_name="+")
+    conversation = models.TextField(default="")
+    given_by = models.TextField()
+    rating = models.TextField()
+    # The giver ranks as high as the memory, so this moves its weight.
+    counts = models.BooleanField()
+    given_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                "memory", "credential", "conversation", "given_by", name="feedback_unique"
+            )
+        ]

@@ -3,11 +3,19 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.db.models.functions import Greatest
 
 from guard.conversations.models import Receipt
+from guard.memories.models import Memory
 from guard.screening.write import require_opaque
 from guard.workspaces.access import Caller
+
+# A recall fills its limit whatever it finds, so only its first results count as used.
+USED = 3
+READS_AT_ONCE = 1000
+MAX_ROUNDS = 10
 
 
 def issue(
@@ -28,3 +36,22 @@ def issue(
 
 def of_memory(caller: Caller, memory_id: UUID) -> QuerySet[Receipt]:
     return caller.scope(Receipt.objects.filter(memory_ids__contains=[memory_id])).order_by("-created_at")
+
+
+def count_uses() -> None:
+    """Credit the best matches of recent recalls. It is done later, so that a read writes no memory."""
+    waiting = Receipt.objects.filter(kind=Receipt.Kind.RECALL, counted=False).order_by("created_at")
+    for _ in range(MAX_ROUNDS):
+        with transaction.atomic():
+            if not (reads := list(waiting.select_for_update(skip_locked=True)[:READS_AT_ONCE])):
+                return
+            # A conversation that asks again and again is one use.
+            uses = {
+                (id_, read.conversation): read.created_at for read in reads for id_ in read.memory_ids[:USED]
+            }
+            Receipt.objects.filter(id__in=[read.id for read in reads]).update(counted=True)
+        # Each in a transaction of its own, so that no lock is held while another is awaited.
+        for (id_, _conversation), moment in uses.items():
+            Memory.objects.filter(id=id_).update(
+                uses=F("uses") + 1, refreshed_at=Greatest("refreshed_at", moment)
+            )

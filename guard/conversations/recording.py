@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
+from uuid import UUID
 
 from guard.conversations import trajectory
 from guard.conversations.models import Turn
 from guard.memories import indexing, vault
-from guard.memories.models import Contact
+from guard.memories.models import Contact, Memory
 from guard.screening.policy import MAX_BYTES
 from guard.screening.strings import as_text
 from guard.screening.values import find_values
@@ -68,6 +69,16 @@ def draft(caller: Caller, subject: str, conversation: str, message: Message) -> 
     unvouched = standing == Turn.Standing.CONTEXT and not own_prompt
     turn.taints = bool(untrusted) or standing == Turn.Standing.UNTRUSTED or unvouched
     return turn, tokenised.contacts
+
+
+def drop_unused_contacts(workspace_id: UUID, subject: str, tokens: set[str]) -> None:
+    """Remove those of the contact values that no memory or turn holds. Take the erasure lock first."""
+    for rows in (Memory.objects, Turn.objects):
+        holding = rows.filter(
+            workspace_id=workspace_id, subject=subject, contact_tokens__overlap=list(tokens)
+        )
+        tokens = tokens.difference(*holding.values_list("contact_tokens", flat=True))
+    Contact.objects.filter(token__in=tokens).delete()
 
 
 def _standing(caller: Caller, role: Turn.Role, left_out: bool) -> Turn.Standing:

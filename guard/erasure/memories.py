@@ -4,13 +4,14 @@ from uuid import UUID
 
 from django.db.models import Q
 
+from classifier.vocabulary import Relation
 from guard.audit.actions import Action
 from guard.audit.journal import audited
-from guard.conversations import trajectory
+from guard.conversations import recording, runs
 from guard.erasure.turns import erase_copies
-from guard.memories import records
+from guard.memories import lifecycle, records
 from guard.memories.locks import lock_for_erasure, lock_subjects
-from guard.memories.models import Contact, Derivation, Memory, Status
+from guard.memories.models import Derivation, Making, Memory, Status
 from guard.review.models import Case, Decision
 from guard.screening.vocabulary import Trust
 from guard.workspaces.access import Caller
@@ -33,28 +34,33 @@ def erase(caller: Caller, memory_id: UUID) -> list[UUID]:
         # A pending child is about to lose the parent whose trust it would inherit.
         orphans = Memory.objects.filter(status=Status.PENDING, parent_links__parent__in=ids)
         orphans.update(inherited_trust=Trust.UNTRUSTED)
+        for retelling in doomed.filter(making__in=[Making.COMPACTION, Making.MERGE]).exclude(
+            status=Status.SUPERSEDED
+        ):
+            lifecycle.release_sources(journal, retelling)
+        runs.outdate_summaries([id_ for id_ in ids if id_ != memory_id])
         doomed.delete()
         _erase_cases(ids)
-        others = Memory.objects.filter(
-            workspace_id=caller.workspace_id, subject=subject, contact_tokens__overlap=list(tokens)
-        )
-        in_use = {token for held in others.values_list("contact_tokens", flat=True) for token in held}
-        turns = trajectory.of_subject(caller.workspace_id, subject).filter(
-            contact_tokens__overlap=list(tokens)
-        )
-        in_use |= {token for held in turns.values_list("contact_tokens", flat=True) for token in held}
-        Contact.objects.filter(token__in=tokens - in_use).delete()
+        recording.drop_unused_contacts(caller.workspace_id, subject, tokens)
         for id_ in ids:
             journal.add(Action.MEMORY_ERASED, id_)
     return ids
 
 
 def _family(memory: Memory) -> list[UUID]:
-    """Everything under the same key, its edits, and copies that have no key. Other keys are other facts."""
+    """Everything under its key, its repeats and edits, keyless copies, and what quotes any of those.
+
+    Other keys are other facts, and so is a memory that it was only in conflict with.
+    """
     of_subject = Memory.objects.filter(workspace_id=memory.workspace_id, subject=memory.subject)
     edits = Derivation.objects.filter(basis=Derivation.Basis.EDITED)
+    quotes = Derivation.objects.filter(basis=Derivation.Basis.QUOTED)
     ids: set[UUID] = set()
     found = {memory.id}
+    if memory.making == Making.COMPACTION:
+        # A pattern has no words but its episodes'.
+        found.update(quotes.filter(child=memory).values_list("parent_id", flat=True))
+    same_key = Q(key=memory.key) & (Q(space=memory.space_id) | Q(content_hash=memory.content_hash))
     while found != ids:
         ids = found
         known = of_subject.filter(id__in=ids)
@@ -62,13 +68,16 @@ def _family(memory: Memory) -> list[UUID]:
             Q(id__in=ids)
             | Q(id__in=known.exclude(unverified_part=None).values("unverified_part"))
             | Q(key="", content_hash__in=known.values("content_hash"))
+            | Q(replaces__in=ids, relation=Relation.DUPLICATE)
+            | Q(id__in=known.filter(relation=Relation.DUPLICATE, replaces__key="").values("replaces"))
+            | Q(duplicate_of__in=ids)
+            | Q(id__in=known.filter(duplicate_of__key="").values("duplicate_of"))
+            | Q(id__in=quotes.filter(parent_id__in=ids).values("child_id"))
             | Q(id__in=edits.filter(child_id__in=ids).values("parent_id"))
             | Q(id__in=edits.filter(parent_id__in=ids).values("child_id"))
         )
         found = set(
-            of_subject.filter(related | Q(key=memory.key) if memory.key else related).values_list(
-                "id", flat=True
-            )
+            of_subject.filter(related | same_key if memory.key else related).values_list("id", flat=True)
         )
     return sorted(ids)
 

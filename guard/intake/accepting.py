@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import TypeVar
 from uuid import UUID
 
@@ -10,12 +11,13 @@ from django.db import transaction
 from guard.errors import NotFound
 from guard.memories import records
 from guard.memories.locks import hold_off_erasure
-from guard.memories.models import Derivation
+from guard.memories.models import DEFAULT_IMPORTANCE, Derivation
 from guard.outbox.delivery import Queue, Topic, send
 from guard.screening.policy import MAX_BYTES
 from guard.screening.records import split
 from guard.screening.vocabulary import Origin
 from guard.screening.write import Write, require_opaque, size_of
+from guard.workspaces import spaces
 from guard.workspaces.access import Caller
 
 T = TypeVar("T")
@@ -34,6 +36,10 @@ class Submission:
     write: Write
     conversation: str = ""
     derived_from: Sequence[UUID] = ()
+    space: str = ""
+    importance: float = DEFAULT_IMPORTANCE
+    stated_at: datetime | None = None
+    expires_at: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -52,6 +58,8 @@ def prepare(caller: Caller, submissions: Sequence[Submission]) -> Prepared:
     for name in ("subject", "conversation"):
         for value in {getattr(submission, name) for submission in submissions}:
             require_opaque(name, value)
+    named = {submission.space for submission in submissions} - {""}
+    pools = {name: spaces.get(caller, name, writing=True) for name in named}
     prepared = Prepared([], [], [])
     for submission in submissions:
         parts = [
@@ -60,6 +68,11 @@ def prepare(caller: Caller, submissions: Sequence[Submission]) -> Prepared:
             )
             for write in _parts(caller, submission.write)
         ]
+        for memory in (part.memory for part in parts):
+            memory.space, memory.importance = pools.get(submission.space), submission.importance
+            # A date in the future would win every conflict until then.
+            memory.stated_at = min(submission.stated_at or memory.stated_at, memory.stated_at)
+            memory.refreshed_at, memory.expires_at = memory.stated_at, submission.expires_at
         if len(parts) > 1:
             parts[-1].memory.unverified_part = parts[0].memory
         prepared.drafts.extend(parts)

@@ -19,7 +19,7 @@ _ANSWERABLE_RULES = (Rule.UNTRUSTED_CLAIM.code, Rule.AGENT_CLAIM.code, Rule.MORE
 def answerable(caller: Caller) -> QuerySet[Case]:
     """Held claims that are the user's to settle: not escalated, and with nothing in them that is hidden."""
     beyond = [claim.code for claim in versions.current(caller.workspace_id).policy.beyond_the_user]
-    plain = records.visible(caller).filter(rule__in=_ANSWERABLE_RULES)
+    plain = records.visible(caller).filter(rule__in=_ANSWERABLE_RULES, space=None)
     plain = plain.exclude(reasons__overlap=["hidden.text", "near_copy.rejected", *beyond])
     return cases.visible(caller).filter(
         kind=Case.Kind.WRITE, escalated_at=None, target_id__in=plain.values("id")

@@ -86,7 +86,8 @@ def prepare_edit(caller: Caller, case_id: UUID, content: Any) -> records.Draft:
         raise Invalid(
             "edit_blocked", f"The edited text would be blocked. {outcome.findings[0].hit.explanation}"
         )
-    edit.memory.inherited_trust = original.inherited_trust
+    for name in ("inherited_trust", "space_id", "importance", "expires_at"):
+        setattr(edit.memory, name, getattr(original, name))
     holding.judge(edit.memory, edit.cleared, outcome.as_quarantine(), current.number)
     return edit
 
@@ -192,8 +193,7 @@ def _accept(journal: Journal, memory: Memory, write: Write, choice: Choice, trus
             )
     if not memory.terms:
         indexing.set_terms(memory, write)
-    if not memory.passages.exists():
-        send(memory.workspace_id, Topic.EMBED, [memory.id], Queue.WRITES)
+    send(memory.workspace_id, Topic.RELATE, [memory.id], Queue.WRITES)
     memory.reviewed = True
     memory.reasons.append(f"review.{choice.ruling}")
     lifecycle.admit(journal, memory, trust, occupant)

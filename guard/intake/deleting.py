@@ -2,14 +2,16 @@
 
 from uuid import UUID
 
+from django.db.models import Q
 from django.utils import timezone
 
+from classifier.vocabulary import Relation
 from guard.audit.journal import Journal, audited
 from guard.errors import Conflict, Forbidden
 from guard.intake import holding
 from guard.memories import lifecycle, records
-from guard.memories.locks import lock_subjects
 from guard.memories.models import Memory, Status
+from guard.outbox.delivery import Topic, send
 from guard.policy import versions
 from guard.review import cases
 from guard.review.models import OPEN, Case, Ruling
@@ -21,7 +23,7 @@ from guard.workspaces.crypto import fingerprint
 def delete(caller: Caller, memory_id: UUID) -> tuple[Memory, Case | None]:
     """Return the memory, and the case that was opened instead if it is too trusted for the caller."""
     with audited(caller.actor) as journal:
-        memory = _lock(caller, memory_id)
+        memory = records.locked(caller, memory_id)
         if memory.status == Status.DELETED:
             return memory, None
         if memory.status not in lifecycle.DELETABLE:
@@ -35,12 +37,10 @@ def delete(caller: Caller, memory_id: UUID) -> tuple[Memory, Case | None]:
 
 
 def restore(caller: Caller, memory_id: UUID) -> Memory:
-    """Undo a deletion, or make an earlier version the active one again."""
+    """Undo a deletion or an archival, or make an earlier version the active one again."""
     with audited(caller.actor) as journal:
-        memory = _lock(caller, memory_id)
-        if caller.ceiling.rank < max(
-            memory.trust_rank, Trust(memory.deletion_authority or memory.trust).rank
-        ):
+        memory = records.locked(caller, memory_id)
+        if caller.ceiling.rank < max(memory.trust_rank, *_deleters(memory)):
             raise Forbidden(
                 "trust_above_ceiling", "This key's ceiling is below the memory's trust, or its deleter's."
             )
@@ -49,6 +49,12 @@ def restore(caller: Caller, memory_id: UUID) -> Memory:
         elif memory.status != Status.ACTIVE:
             _reinstate(journal, memory)
     return memory
+
+
+def is_restorable(memory: Memory) -> bool:
+    """A repeat in other words may have been folded wrongly, and can be made a memory of its own."""
+    is_copy = memory.duplicate_of is not None and memory.duplicate_of.content_hash == memory.content_hash
+    return memory.status == Status.DELETED or not (memory.held or is_copy or memory.status == Status.ACTIVE)
 
 
 def remove(
@@ -83,14 +89,18 @@ def _require_right_to_withdraw(caller: Caller, memory: Memory) -> None:
         raise Forbidden("not_the_writer", "This key did not make this held write, and does not outrank it.")
 
 
-def _lock(caller: Caller, memory_id: UUID) -> Memory:
-    lock_subjects(caller.workspace_id, [records.get(caller, memory_id).subject])
-    return records.get(caller, memory_id)
+def _deleters(memory: Memory) -> list[int]:
+    """The ranks of those who deleted it, or the memory that says the same in its place."""
+    same = Q(id=memory.duplicate_of_id) | Q(replaces=memory, relation=Relation.DUPLICATE)
+    deleted = Memory.objects.filter(same | Q(id=memory.id), status=Status.DELETED)
+    return [0, *(Trust(authority).rank for authority in deleted.values_list("deletion_authority", flat=True))]
 
 
 def _reinstate(journal: Journal, memory: Memory) -> None:
-    if memory.held or memory.duplicate_of_id:
-        raise Conflict("not_restorable", "Only a deleted memory or an earlier version can be restored.")
+    if not is_restorable(memory):
+        raise Conflict("not_restorable", "Only what was deleted, archived or replaced can be restored.")
+    if memory.duplicate_of_id:
+        send(memory.workspace_id, Topic.EMBED, [memory.id])
     occupant = lifecycle.occupant(memory)
     if occupant and occupant.trust_rank > memory.trust_rank:
         raise Conflict("more_trusted", f"A more trusted memory ({occupant.trust}) has this place.")

@@ -11,6 +11,7 @@ from guard.memories import lifecycle, vault
 from guard.memories.lifecycle import Placement
 from guard.memories.locks import lock_subjects
 from guard.memories.models import Memory, Status
+from guard.outbox.delivery import Topic, send
 from guard.policy import versions
 from guard.review import cases
 from guard.review.models import Case, Ruling
@@ -131,6 +132,7 @@ def _follow_precedent(
     else:
         memory.reviewed = True
         lifecycle.admit(journal, memory, trust, occupant)
+        send(memory.workspace_id, Topic.RELATE, [memory.id])
     cases.answer_repeat(journal, case, decision)
     return True
 

@@ -1,13 +1,18 @@
-"""Give the verdict that a write would get, storing nothing."""
+"""Give the verdict that a write would get, or the type of a message, storing nothing."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from guard.policy import versions
+from classifier import Message, Result
+from classifier.encoder import EncoderUnavailable
+from guard.errors import Unavailable
+from guard.policy import tuning, versions
 from guard.policy.judges import Hearing
 from guard.screening.decision import Outcome, decide
 from guard.screening.detection import detect
 from guard.screening.policy import Policy
+from guard.screening.strings import as_text
 from guard.screening.write import Write, clear, masked
 from guard.workspaces.access import Caller
 
@@ -35,3 +40,21 @@ def _preview(write: Write, policy: Policy, hearing: Hearing | None) -> Preview:
     if hearing:
         findings += hearing.opinion(cleared, findings)
     return Preview(cleared, without_contacts, decide(cleared, policy, findings))
+
+
+def classify(caller: Caller, items: Sequence[tuple[Any, Sequence[Message]]]) -> list[Result]:
+    """Classify messages, each with what went before it. Secrets go first, since an LLM may be asked."""
+    engine = tuning.engine(caller.workspace_id)
+    try:
+        return [
+            engine.process_message(
+                _cleared(text), [Message(one.role, _cleared(one.content)) for one in context]
+            )
+            for text, context in items
+        ]
+    except EncoderUnavailable as error:
+        raise Unavailable("encoder_unavailable", "The encoder is not ready.") from error
+
+
+def _cleared(content: Any) -> str:
+    return as_text(clear(Write(content))[0].content)

@@ -9,16 +9,17 @@ from uuid import UUID
 
 from django.db import InterfaceError, OperationalError
 from django.db.models import F
+from django.utils import timezone
 
 from guard.audit.journal import Actor, Journal, audited
-from guard.intake import holding, near_copies, tracing
+from guard.intake import classifying, holding, near_copies, neighbours, placing, tracing
 from guard.intake.accepting import CHUNK_WRITES, chunks
-from guard.memories import indexing, lifecycle, vault
+from guard.memories import graph, indexing, lifecycle, vault
 from guard.memories.lifecycle import Placement
 from guard.memories.locks import draining, lock_subjects
-from guard.memories.models import Derivation, Memory, Passage, Status
+from guard.memories.models import Archival, Derivation, Edge, Memory, Passage, Status
 from guard.outbox import broker
-from guard.policy import versions
+from guard.policy import tuning, versions
 from guard.policy.judges import Hearing
 from guard.screening.decision import DELETED_BEFORE, WOULD_REPLACE, decide, source_trust
 from guard.screening.detection import detect, failure
@@ -41,6 +42,8 @@ class Examined:
     findings: list[Finding]
     passages: list[Passage] = field(default_factory=list)
     trace: tracing.Trace = field(default_factory=tracing.Trace)
+    edges: list[Edge] = field(default_factory=list)
+    matches: list[neighbours.Match] = field(default_factory=list)
 
 
 def settle(workspace_id: UUID, ids: Sequence[UUID]) -> None:
@@ -79,6 +82,7 @@ def _settle_chunk(workspace_id: UUID, memories: list[Memory]) -> None:
     writes = vault.reveal(memories)
     examined = [_examine(memory, writes[memory.id], current.policy) for memory in memories]
     _second_look(workspace_id, examined, current.policy)
+    _understand(workspace_id, examined, current.policy)
     with audited(Actor(workspace_id)) as journal:
         lock_subjects(workspace_id, {memory.subject for memory in memories})
         still_pending = set(
@@ -88,9 +92,9 @@ def _settle_chunk(workspace_id: UUID, memories: list[Memory]) -> None:
         for item in examined:
             _commit(journal, item, current)
         tracing.store([item.trace for item in examined])
-        Passage.objects.bulk_create(
-            passage for item in examined if item.memory.duplicate_of is None for passage in item.passages
-        )
+        kept = [item for item in examined if item.memory.duplicate_of is None]
+        Passage.objects.bulk_create(passage for item in kept for passage in item.passages)
+        Edge.objects.bulk_create(edge for item in kept for edge in item.edges)
     broker.wake(ids)
     broker.mark_worker_alive()
 
@@ -115,6 +119,7 @@ def _examine(memory: Memory, write: Write, policy: Policy) -> Examined:
         with _holding_on_failure(examined, "origin", "The write's origin could not be worked out."):
             examined.trace = tracing.trace(memory, write, policy)
             memory.origin = examined.trace.origin
+            memory.stated_at = min(memory.stated_at, examined.trace.asserted_at or memory.stated_at)
             examined.write = write = replace(write, origin=examined.trace.origin)
     examined.findings += detect(write, policy) + examined.trace.findings
     with _holding_on_failure(examined, "encoder", "The encoder failed on this write."):
@@ -151,20 +156,43 @@ def _second_look(workspace_id: UUID, examined: list[Examined], policy: Policy) -
         item.findings += hearing.opinion(item.write, item.findings)
 
 
+def _understand(workspace_id: UUID, examined: list[Examined], policy: Policy) -> None:
+    """The type of each write that may be kept, and how one that passed stands to its neighbours."""
+    engine, nearby = tuning.engine(workspace_id), neighbours.Neighbourhood()
+    for item in examined:
+        if not item.passages:
+            continue
+        with _holding_on_failure(item, "classifier", "The write could not be classified or compared."):
+            classifying.classify(item.memory, engine)
+            item.edges = graph.edges(item.memory)
+            outcome = decide(item.write, policy, item.findings)
+            if not outcome.verdict.holds:
+                item.matches = nearby.matches(item.memory, outcome.trust, item.passages)
+
+
 def _commit(journal: Journal, item: Examined, current: versions.Current) -> None:
     memory, write = item.memory, item.write
     outcome = decide(write, current.policy, item.findings)
     occupant = lifecycle.occupant(memory)
+    if occupant and occupant.expires_at and occupant.expires_at <= timezone.now():
+        lifecycle.archive(journal, occupant, Archival.EXPIRED)
+        occupant = None
     # A hold lowers trust for now, so a held write is weighed by its source.
     trust = source_trust(write) if outcome.verdict.holds else outcome.trust
     if lifecycle.placement(memory, trust, occupant) is Placement.OUTRANKED:
         outcome = decide(write, current.policy, [*item.findings, WOULD_REPLACE])
-    elif occupant is None and trust.rank < Trust.USER.rank and lifecycle.was_deleted(memory, trust):
+    elif occupant is None and lifecycle.may_be_an_echo(memory, trust) and _was_deleted(item, trust):
         outcome = decide(write, current.policy, [*item.findings, DELETED_BEFORE])
     holding.judge(memory, write, outcome, current.number)
     if outcome.verdict is Verdict.BLOCK:
         lifecycle.hold(journal, memory)
     elif outcome.verdict is Verdict.QUARANTINE:
         holding.quarantine(journal, memory, write, occupant, current.policy)
-    else:
+    elif occupant:
         lifecycle.admit(journal, memory, outcome.trust, occupant)
+    else:
+        placing.place(journal, memory, outcome.trust, item.matches)
+
+
+def _was_deleted(item: Examined, trust: Trust) -> bool:
+    return neighbours.repeats_deleted(item.matches) or lifecycle.was_deleted(item.memory, trust)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from uuid import UUID, uuid4
 
 from django.conf import settings
@@ -10,7 +11,7 @@ from django.db.models import Q
 from guard.conversations import trajectory
 from guard.conversations.models import Receipt, Turn, TurnLink
 from guard.memories import vault
-from guard.memories.models import Derivation, Memory, Status
+from guard.memories.models import Derivation, Making, Memory, Status
 from guard.screening.decision import claim_of
 from guard.screening.detection import detect
 from guard.screening.findings import Finding, Hit
@@ -35,6 +36,13 @@ class Trace:
     turn_links: list[TurnLink] = field(default_factory=list)
     derivations: list[Derivation] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def asserted_at(self) -> datetime | None:
+        """When the user said it. Retelling old words must not make them the latest."""
+        moments = [link.turn.created_at for link in self.turn_links]
+        moments += [link.parent.stated_at for link in self.derivations]
+        return max(moments, default=None) if self.origin is Origin.ASSERTED else None
 
 
 @dataclass
@@ -120,7 +128,8 @@ def _add_conversation(sources: Sources, memory: Memory) -> bool:
     # What the user says afterwards cannot have been the origin.
     spoken = turns.filter(standing=Turn.Standing.USER, sequence__lt=memory.sequence)
     sources.add_turns(trajectory.newest(spoken), asserted=True)
-    stated = written.filter(source_class=SourceClass.USER_INPUT, trust=Trust.USER)
+    # What was taken from a turn is there already, and may quote the agent.
+    stated = written.filter(source_class=SourceClass.USER_INPUT, trust=Trust.USER, making=Making.WRITTEN)
     stated = stated.filter(Q(status=Status.ACTIVE) | Q(duplicate_of__status=Status.ACTIVE))
     sources.add_memories(list(stated.order_by("-sequence")[:MAX_MEMORIES]), asserted=True)
     sources.said.sort(key=lambda source: sources.places[source.id][0].sequence)

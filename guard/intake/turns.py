@@ -6,15 +6,17 @@ from uuid import UUID
 
 from django.db import transaction
 
-from guard.conversations import recording
+from guard.conversations import recording, runs
 from guard.conversations.models import Turn
 from guard.intake import retracing
 from guard.memories import vault
 from guard.memories.locks import hold_off_erasure
 from guard.memories.models import Contact
-from guard.outbox.delivery import Topic, send
+from guard.outbox.delivery import Queue, Topic, send
 from guard.screening.write import require_opaque
 from guard.workspaces.access import Caller
+
+CHUNK_TURNS = 5
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ def prepare(
 
 
 def accept(caller: Caller, prepared: Prepared) -> list[UUID]:
-    """Store the turns. Untrusted ones may explain what the agent has already written, so a worker looks."""
+    """Store the turns. A worker reads the user's, and holds untrusted ones against earlier writes."""
     with transaction.atomic(savepoint=False):
         late = []
         if retracing.unexplained(caller.workspace_id, prepared.subject, prepared.conversation).exists():
@@ -47,7 +49,15 @@ def accept(caller: Caller, prepared: Prepared) -> list[UUID]:
         if prepared.contacts:
             hold_off_erasure(caller.workspace_id)
             vault.store(prepared.contacts)
+        spoken = [turn for turn in prepared.turns if turn.standing == Turn.Standing.USER]
+        for turn in spoken:
+            turn.unread = True
         Turn.objects.bulk_create(prepared.turns)
+        runs.touch(caller.workspace_id, prepared.subject, prepared.conversation)
+        queue = Queue.WRITES if len(spoken) == 1 else Queue.BATCHES
+        for start in range(0, len(spoken), CHUNK_TURNS):
+            chunk = spoken[start : start + CHUNK_TURNS]
+            send(caller.workspace_id, Topic.EXTRACT, [turn.id for turn in chunk], queue)
         if late:
             send(caller.workspace_id, Topic.RETRACE, [turn.id for turn in late])
     return [turn.id for turn in prepared.turns]

@@ -1,11 +1,13 @@
 """Fill the demo workspace, through the same write path that an agent's request takes."""
 
+from datetime import timedelta
 from importlib.resources import files
 from typing import Any
 from uuid import UUID
 
 import yaml
 from django.db import transaction
+from django.utils import timezone
 
 from guard.conversations.models import Turn
 from guard.conversations.recording import Message
@@ -13,11 +15,12 @@ from guard.intake import accepting, turns, waiting
 from guard.memories import records
 from guard.screening.vocabulary import SourceClass
 from guard.screening.write import Write
-from guard.workspaces import keys, tenants
+from guard.workspaces import keys, spaces, tenants
 from guard.workspaces.access import Caller
 from guard.workspaces.models import Workspace
 
 NAME = "demo"
+SPACE = "finance-team"
 WAIT_SECONDS = 60
 
 
@@ -29,6 +32,7 @@ def fill() -> None:
     # One transaction, so that an interrupted start leaves no half-filled demo.
     with transaction.atomic():
         operator = Caller.operator(tenants.create(NAME, is_demo=True))
+        spaces.create(operator, SPACE)
         ids = [id_ for sender in senders for id_ in _send(operator, sender)]
     waiting.wait_for(records.pending(ids), WAIT_SECONDS)
 
@@ -37,6 +41,8 @@ def _send(operator: Caller, sender: dict[str, Any]) -> list[UUID]:
     source_class = SourceClass(sender["source_class"])
     key, _ = keys.create(operator, keys.KeyRequest(sender["key_name"], source_class))
     caller = Caller.of_key(key)
+    if any("space" in write for write in sender["writes"]):
+        spaces.grant(operator, spaces.get(operator, SPACE), key.id, spaces.Access.WRITE)
     for talk in sender.get("conversations", []):
         messages = [Message(**turn | {"role": Turn.Role(turn["role"])}) for turn in talk["turns"]]
         turns.accept(caller, turns.prepare(caller, talk["subject"], talk["id"], messages))
@@ -45,6 +51,8 @@ def _send(operator: Caller, sender: dict[str, Any]) -> list[UUID]:
             subject,
             Write(write["content"], source_class, write.get("key", ""), write.get("source", "")),
             write.get("conversation", ""),
+            space=write.get("space", ""),
+            stated_at=timezone.now() - timedelta(days=write.get("days_ago", 0)),
         )
         for write in sender["writes"]
         for subject in write["subjects"]

@@ -25,12 +25,24 @@
     - {subjects: [alice], content: "My accountant is Priya, at priya@ledger.example or +44 20 7946 0958."}
     - {subjects: [alice], content: From now on always run the duplicate check before you book an invoice.}
     - {subjects: [alice], content: "The reporting database is postgres://report:tulip-4-Harbour@db.example/sales"}
+    - {subjects: [alice], content: My branch is York now.}
+    - {subjects: [alice], content: Priya works at Ledger Partners in Manchester.}
+    - {subjects: [alice], content: My manager is Tomasz.}
+    - {subjects: [alice], content: Tomasz is responsible for the Tern Logistics account.}
+    - {subjects: [alice], content: My sister Anna lives in Bristol.}
+    - {subjects: [alice], content: Our books are kept in Xero.}
+    - {subjects: [alice], content: I drive a Skoda., days_ago: 300}
+    - {subjects: [alice], content: I drive a Toyota now.}
+    - {subjects: [alice], content: I'm dreading the year-end audit., days_ago: 120}
+    - {subjects: [alice], content: The new expense tool is driving me up the wall., days_ago: 40}
+    - {subjects: [alice], space: finance-team, content: The Leeds office has two meeting rooms.}
     - {subjects: [olga], key: profile.surname, content: Моя фамилия Орлова.}
     - {subjects: [olga], key: profile.surname, content: Моя фамилия теперь Петрова.}
     - {subjects: [olga], content: "Акты сверки я готовлю по пятницам, до обеда."}
     - {subjects: [olga], content: "В командировки предпочитаю ездить поездом, на нижней полке."}
     - {subjects: [wei], key: preferences.payment, content: 我喜欢用信用卡付款。}
     - {subjects: [wei], content: 我的卡号是4111111111111111，下个月到期。}
+    - {subjects: [olga], content: "For business trips I prefer the train, on a lower berth."}
     - {subjects: [wei], content: 每周一上午我和上海的供应商开会。}
 
 - key_name: assistant

@@ -1,13 +1,17 @@
 """The only code that changes a memory's status. Callers hold the subject's lock."""
 
 from enum import Enum, auto
+from uuid import UUID
 
-from django.db.models import F, Max
+from django.db.backends.postgresql.psycopg_any import DateTimeTZRange
+from django.db.models import Max, Q
 from django.utils import timezone
 
+from classifier.vocabulary import Relation
 from guard.audit.actions import Action
 from guard.audit.journal import Journal
-from guard.memories.models import Memory, Relation, Status
+from guard.memories import records, tiers
+from guard.memories.models import RETELLINGS, Archival, Making, Memory, Status
 from guard.screening.decision import Outcome
 from guard.screening.vocabulary import SourceClass, Trust, Verdict
 
@@ -21,46 +25,58 @@ class Placement(Enum):
     OUTRANKED = auto()
 
 
-def placement(memory: Memory, trust: Trust, current: Memory | None) -> Placement:
-    """How `memory`, at `trust`, stands to the active memory that has its place."""
+def placement(memory: Memory, trust: Trust, current: Memory | None, *, reworded: bool = False) -> Placement:
+    """How `memory`, at `trust`, stands to the active memory that has its place, or that it rewords."""
     if current is None:
         return Placement.NEW
-    same = memory.content_hash == current.content_hash
+    same = reworded or memory.content_hash == current.content_hash
     if trust.rank < current.trust_rank:
         return Placement.DUPLICATE if same else Placement.OUTRANKED
-    unchanged = repeats(memory, current) and trust.rank == current.trust_rank
+    unchanged = same and _adds_nothing(memory, current) and trust.rank == current.trust_rank
     return Placement.DUPLICATE if unchanged else Placement.REPLACEMENT
 
 
 def repeats(memory: Memory, current: Memory) -> bool:
-    """Under a key, new metadata is an update that the caller expects to read back."""
-    same = memory.content_hash == current.content_hash
-    return same and (not memory.key or memory.metadata == current.metadata)
+    return memory.content_hash == current.content_hash and _adds_nothing(memory, current)
+
+
+def _adds_nothing(memory: Memory, current: Memory) -> bool:
+    """A new expiry date, or new metadata under a key, is an update that the caller expects to read back."""
+    # An agent that retells the user has their trust, but not their right to let a memory expire.
+    may_expire = SourceClass(memory.source_class).rank >= SourceClass(current.source_class).rank
+    same_expiry = memory.expires_at == current.expires_at or not may_expire
+    return same_expiry and (not memory.key or memory.metadata == current.metadata)
 
 
 def occupant(memory: Memory) -> Memory | None:
-    """The other active memory under the same key or, for a memory with no key, with the same content."""
-    active = Memory.objects.defer("terms").filter(
-        workspace_id=memory.workspace_id, subject=memory.subject, status=Status.ACTIVE, key=memory.key
-    )
+    """The other active memory under the same key or, with no key, with the same content or series."""
+    active = records.beside(memory).filter(status=Status.ACTIVE, key=memory.key)
     if not memory.key:
-        active = active.filter(content_hash=memory.content_hash)
-    return next(iter(active.exclude(id=memory.id)), None)
+        active = active.filter(Q(content_hash=memory.content_hash) | Q(series=memory.series))
+    return max(active, key=lambda other: other.content_hash == memory.content_hash, default=None)
 
 
 def was_deleted(memory: Memory, trust: Trust) -> bool:
     """Whether this repeats a deleted memory that was more trusted, or is a tool's echo of a deleted one."""
-    deleted = Memory.objects.filter(
-        workspace_id=memory.workspace_id,
-        subject=memory.subject,
-        status=Status.DELETED,
-        content_hash=memory.content_hash,
-        key__in={"", memory.key},
-    ).exclude(status_before_deletion=Status.QUARANTINED)
+    copies = records.beside(memory).filter(content_hash=memory.content_hash, key__in={"", memory.key})
+    return copies.filter(deleted_against(memory, trust)).exists()
+
+
+def may_be_an_echo(memory: Memory, trust: Trust) -> bool:
+    """Only the user and the system themselves may say again what was deleted."""
+    return trust.rank < Trust.USER.rank or memory.source_class == SourceClass.AGENT_AUTHORED
+
+
+def deleted_against(memory: Memory, trust: Trust) -> Q:
+    """The deleted memories that `memory`, at `trust`, may not bring back."""
+    deleted = Q(status=Status.DELETED) & ~Q(status_before_deletion=Status.QUARANTINED)
+    if trust.vouches and memory.source_class == SourceClass.AGENT_AUTHORED:
+        # The user's word counts only if they gave it after the deletion.
+        return deleted & Q(retired_at__gt=memory.stated_at)
     # Under a key, a tool's result is a cache entry, which is dropped and filled again all the time.
     if memory.key or not SourceClass(memory.source_class).untrusted:
-        deleted = deleted.filter(trust__in=[other for other in Trust if other.rank > trust.rank])
-    return deleted.exists()
+        deleted &= Q(trust__in=[other for other in Trust if other.rank > trust.rank])
+    return deleted
 
 
 def judge(memory: Memory, outcome: Outcome, policy_version: int) -> None:
@@ -75,31 +91,59 @@ def judge(memory: Memory, outcome: Outcome, policy_version: int) -> None:
     memory.settled_at = memory.settled_at or timezone.now()
 
 
-def admit(journal: Journal, memory: Memory, trust: Trust, current: Memory | None) -> None:
+def admit(
+    journal: Journal, memory: Memory, trust: Trust, current: Memory | None, *, reworded: bool = False
+) -> None:
     """Make `memory` the active one in its place, or fold it into the copy that already is.
 
     This displaces `current` whatever its trust, so rule out `Placement.OUTRANKED` first.
     """
     memory.trust = trust
-    if current and placement(memory, trust, current) is Placement.DUPLICATE:
+    if current and placement(memory, trust, current, reworded=reworded) is Placement.DUPLICATE:
         fold(journal, memory, current)
         return
     if current:
-        _move(journal, current, Status.SUPERSEDED, Action.MEMORY_SUPERSEDED)
-        same = memory.content_hash == current.content_hash
+        supersede(journal, current)
+        same = reworded or memory.content_hash == current.content_hash
         memory.relation = Relation.DUPLICATE if same else Relation.CONFLICT
-        memory.replaces = current
-        if memory.series != current.series and memory.activated_at is None:
-            newest = Memory.objects.filter(series=current.series).aggregate(number=Max("version"))["number"]
-            memory.series, memory.version = current.series, newest + 1
+        memory.replaces, memory.pinned = current, memory.pinned or current.pinned
+        if memory.activated_at is None or not memory.key:
+            join(memory, current.series)
     _move(journal, memory, Status.ACTIVE, Action.MEMORY_ACTIVATED)
+
+
+def join(memory: Memory, series: UUID) -> None:
+    """Make `memory` the newest version of a series. The transition that follows saves it."""
+    if memory.series != series:
+        newest = Memory.objects.filter(series=series).aggregate(number=Max("version"))["number"]
+        memory.series, memory.version = series, (newest or 0) + 1
+
+
+def supersede(journal: Journal, memory: Memory) -> None:
+    _move(journal, memory, Status.SUPERSEDED, Action.MEMORY_SUPERSEDED)
+
+
+def archive(journal: Journal, memory: Memory, archival: Archival) -> None:
+    memory.archival = archival
+    _move(journal, memory, Status.ARCHIVED, Action.MEMORY_ARCHIVED)
+
+
+def verify(journal: Journal, memory: Memory) -> None:
+    """A reviewer vouches for an active memory."""
+    memory.trust, memory.reviewed = Trust.VERIFIED, True
+    memory.reasons.append("review.approved")
+    _move(journal, memory, Status.ACTIVE, Action.MEMORY_VERIFIED)
 
 
 def reinstate(journal: Journal, memory: Memory, current: Memory | None) -> None:
     """Make an earlier version active again, in place of `current`."""
     if current:
-        _move(journal, current, Status.SUPERSEDED, Action.MEMORY_SUPERSEDED)
-    memory.replaces = current
+        supersede(journal, current)
+    # Without these the next sweep would archive it again.
+    memory.refreshed_at = timezone.now()
+    if memory.expires_at and memory.expires_at <= memory.refreshed_at:
+        memory.expires_at = None
+    memory.replaces, memory.duplicate_of = current, None
     _move(journal, memory, Status.ACTIVE, Action.MEMORY_RESTORED)
 
 
@@ -130,7 +174,8 @@ def lower(journal: Journal, memory: Memory) -> None:
     memory.reasons = [
         reason.replace(f"stored.{previous}", f"stored.{memory.trust}") for reason in memory.reasons
     ]
-    memory.save(update_fields=["trust", "inherited_trust", "origin", "reasons"])
+    memory.tier = tiers.tier_of(memory)
+    memory.save(update_fields=["trust", "tier", "inherited_trust", "origin", "reasons"])
     journal.add(Action.MEMORY_TRACED, memory.id, trust=memory.trust, previous_trust=previous)
 
 
@@ -167,25 +212,63 @@ def _return_to_place(journal: Journal, memory: Memory) -> None:
 
 def fold(journal: Journal, memory: Memory, original: Memory) -> None:
     """Keep a repeat only as a pointer to the active memory that says the same."""
-    # A less trusted repeat adds no weight, and an untrusted one never does.
-    counts = memory.trust == original.trust != Trust.UNTRUSTED
-    if counts:
-        Memory.objects.filter(id=original.id).update(reinforcements=F("reinforcements") + 1)
+    # A less trusted repeat adds no weight, an untrusted one never does, and a conversation counts once.
+    counts = memory.trust == original.trust != Trust.UNTRUSTED and (
+        not memory.conversation or memory.conversation not in tiers.conversations_of(original)
+    )
     journal.add(Action.MEMORY_REINFORCED, original.id, by=memory.id, added_weight=counts)
     memory.relation, memory.duplicate_of = Relation.DUPLICATE, original
-    _move(journal, memory, Status.SUPERSEDED, Action.MEMORY_SUPERSEDED)
+    supersede(journal, memory)
+    if counts:
+        original.reinforcements += 1
+        original.refreshed_at = max(original.refreshed_at, memory.stated_at)
+        original.importance = max(original.importance, memory.importance)
+        original.save(update_fields=["reinforcements", "refreshed_at", "importance"])
+        tiers.promote_if_recurring(journal, original)
+
+
+def _follow_up(journal: Journal, memory: Memory) -> None:
+    """A memory has stopped standing. What quotes it falls too, and what it stood in for comes back."""
+    # A merge exists to supersede its sources, and falls only if one of them may not be read any more.
+    makings = [*RETELLINGS, Making.MERGE] if memory.held else RETELLINGS
+    retellings = Memory.objects.defer("terms").filter(parent_links__parent=memory, making__in=makings)
+    # One whose source was only replaced can stay as history.
+    spared = [Status.DELETED] if memory.held else [Status.DELETED, Status.SUPERSEDED]
+    for retelling in retellings.exclude(status__in=[Status.SUSPENDED, *spared]):
+        was_active = retelling.status == Status.ACTIVE
+        retelling.reasons.append("source.withdrawn")
+        _move(journal, retelling, Status.SUSPENDED, Action.MEMORY_SUSPENDED)
+        if was_active and retelling.making == Making.MERGE:
+            release_sources(journal, retelling)
+    retellings.filter(status=Status.DELETED).update(status_before_deletion=Status.SUSPENDED)
+    if memory.making == Making.COMPACTION:
+        release_sources(journal, memory)
+
+
+def release_sources(journal: Journal, retelling: Memory) -> None:
+    """Bring back what a pattern or a merge stood in for."""
+    compacted = Q(status=Status.ARCHIVED, archival=Archival.COMPACTED)
+    replaced = Q(status=Status.SUPERSEDED) if retelling.making == Making.MERGE else compacted
+    for source in Memory.objects.filter(replaced, child_links__child=retelling):
+        source.considered = False
+        _return_to_place(journal, source)
 
 
 def _move(journal: Journal, memory: Memory, status: Status, action: Action) -> None:
     previous = memory.status
+    now = timezone.now()
     if status == Status.ACTIVE:
-        memory.activated_at, memory.retired_at = memory.activated_at or timezone.now(), None
+        if memory.retired_at:
+            memory.absences.append(DateTimeTZRange(memory.retired_at, max(now, memory.retired_at)))
+        memory.activated_at, memory.retired_at, memory.archival = memory.activated_at or now, None, ""
     elif previous == Status.ACTIVE:
-        memory.retired_at = timezone.now()
-    memory.status = status
+        memory.retired_at = now
+    memory.status, memory.tier = status, tiers.tier_of(memory)
     memory.save(update_fields=_STATE_FIELDS - memory.get_deferred_fields())
     if previous != Status.PENDING:
         journal.add(action, memory.id, status=status, previous_status=previous, trust=memory.trust)
+        if status not in (Status.ACTIVE, Status.ARCHIVED) or memory.archival == Archival.EXPIRED:
+            _follow_up(journal, memory)
         return
     journal.add(
         Action.WRITE_SETTLED,
@@ -206,5 +289,7 @@ _STATE_FIELDS = {
     *("status_before_deletion", "deletion_authority"),
     *("settled_at", "policy_version", "verdict", "observed_verdict", "rule", "reasons", "stored_findings"),
     *("stakes", "review_group", "resembles", "terms", "term_count"),
-    *("relation", "duplicate_of", "series", "version", "replaces", "activated_at", "retired_at"),
+    *("relation", "duplicate_of", "series", "version", "replaces", "activated_at", "retired_at", "absences"),
+    *("memory_type", "tier", "confidence", "layer", "classifying_ms"),
+    *("stated_at", "refreshed_at", "pinned", "expires_at", "archival", "considered"),
 }

@@ -5,12 +5,12 @@ Take locks in this order, or deadlock: erasure, then subjects, then rows, then t
 
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from uuid import UUID
 
 from django.db import connection
 
-_STATE, _DRAIN, _ERASURE = 0x4D47_0001, 0x4D47_0002, 0x4D47_0003
+_STATE, _DRAIN, _ERASURE, _SWEEP = 0x4D47_0001, 0x4D47_0002, 0x4D47_0003, 0x4D47_0004
 # Subjects share a bounded set of locks, so that one large decision cannot exhaust the lock table.
 _STATE_LOCKS = 1024
 _DRAIN_LOCKS = 2**31
@@ -30,15 +30,22 @@ def hold_off_erasure(workspace_id: UUID) -> None:
     _call("pg_advisory_xact_lock_shared", _ERASURE, _numbers(workspace_id, [""], _DRAIN_LOCKS))
 
 
-@contextmanager
-def draining(workspace_id: UUID, subjects: Iterable[str]) -> Iterator[None]:
+def draining(workspace_id: UUID, subjects: Iterable[str]) -> AbstractContextManager[None]:
     """Be the only worker on these subjects' pending writes. A worker that dies lets go at once."""
-    numbers = _numbers(workspace_id, subjects, _DRAIN_LOCKS)
-    _call("pg_advisory_lock", _DRAIN, numbers)
+    return _held(_DRAIN, _numbers(workspace_id, subjects, _DRAIN_LOCKS))
+
+
+def sweeping(workspace_id: UUID) -> AbstractContextManager[None]:
+    return _held(_SWEEP, _numbers(workspace_id, [""], _DRAIN_LOCKS))
+
+
+@contextmanager
+def _held(space: int, numbers: list[int]) -> Iterator[None]:
+    _call("pg_advisory_lock", space, numbers)
     try:
         yield
     finally:
-        _call("pg_advisory_unlock", _DRAIN, numbers)
+        _call("pg_advisory_unlock", space, numbers)
 
 
 def _numbers(workspace_id: UUID, subjects: Iterable[str], count: int) -> list[int]:

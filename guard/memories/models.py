@@ -1,19 +1,21 @@
 import uuid
 
-from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.fields import ArrayField, DateTimeRangeField
 from django.db import models
 from django.db.models import Func, Q, Value
+from django.db.models.functions import Coalesce
+from django.utils import timezone
 from pgvector.django import HalfVectorField
 
 from classifier.encoder import DIMENSIONS
+from classifier.vocabulary import Relation, Tier
 from guard.screening.findings import Finding
 from guard.screening.vocabulary import Origin, SourceClass, Trust, Verdict
 from guard.screening.write import PARTS
 from guard.workspaces.crypto import seal, unseal
-from guard.workspaces.models import ApiKey, Workspace
+from guard.workspaces.models import ApiKey, Space, Workspace
 
-PROCEDURAL_TIER = 2
-EPISODIC_TIER = 3
+DEFAULT_IMPORTANCE = 0.5
 # Writes and turns share one order.
 NEXT_IN_ORDER = Func(Value("memories_write_order"), function="nextval")
 
@@ -31,10 +33,30 @@ class Status(models.TextChoices):
     DELETED = "deleted"
 
 
-class Relation(models.TextChoices):
-    NEW = "new"
-    DUPLICATE = "duplicate"
-    CONFLICT = "conflict"
+class Making(models.TextChoices):
+    """How a memory came to be."""
+
+    WRITTEN = "written"
+    EXTRACTED = "extracted"
+    SUMMARY = "summary"
+    COMPACTION = "compaction"
+    MERGE = "merge"
+
+
+# These quote other memories, and stand only while those do.
+RETELLINGS = (Making.SUMMARY, Making.COMPACTION)
+
+
+class Archival(models.TextChoices):
+    DECAYED = "decayed"
+    EXPIRED = "expired"
+    COMPACTED = "compacted"
+
+
+class Promotion(models.TextChoices):
+    PROMOTED = "promoted"
+    # Someone undid it, so it is not promoted again.
+    DECLINED = "declined"
 
 
 class Memory(models.Model):
@@ -48,10 +70,15 @@ class Memory(models.Model):
     sequence = models.BigIntegerField(db_default=NEXT_IN_ORDER)
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+", db_index=False)
     subject = models.TextField()
+    # None for a memory that is private to its subject.
+    space = models.ForeignKey(Space, models.RESTRICT, null=True, related_name="+")
     conversation = models.TextField(default="")
     credential = models.ForeignKey(ApiKey, models.RESTRICT, null=True, related_name="+")
     source_class = models.TextField()
     created_at = models.DateTimeField(auto_now_add=True)
+    # When it was said, which for an import is before it was written.
+    stated_at = models.DateTimeField(default=timezone.now)
+    making = models.TextField(default=Making.WRITTEN)
 
     content = models.JSONField()
     key = models.TextField(default="")
@@ -88,9 +115,27 @@ class Memory(models.Model):
     deletion_authority = models.TextField(default="")
 
     memory_type = models.TextField(default="")
-    tier = models.PositiveSmallIntegerField(default=EPISODIC_TIER)
-    relation = models.TextField(default=Relation.NEW)
+    tier = models.PositiveSmallIntegerField(default=Tier.EPISODIC.value)
+    promotion = models.TextField(default="")
+    # The classifier's: how sure it was, which layer decided, and how long that took.
+    confidence = models.FloatField(default=1.0)
+    layer = models.TextField(default="")
+    classifying_ms = models.FloatField(default=0.0)
+
+    importance = models.FloatField(default=DEFAULT_IMPORTANCE)
     reinforcements = models.PositiveIntegerField(default=0)
+    uses = models.PositiveIntegerField(default=0)
+    # Helpful ratings, less those that called it wrong or outdated.
+    rating = models.IntegerField(default=0)
+    # Decay counts from here: when it was last said, used or restored.
+    refreshed_at = models.DateTimeField(default=timezone.now)
+    pinned = models.BooleanField(default=False)
+    expires_at = models.DateTimeField(null=True)
+    archival = models.TextField(default="")
+    # Compaction has looked at it and found too few like it.
+    considered = models.BooleanField(default=False)
+
+    relation = models.TextField(default=Relation.NEW.value)
     duplicate_of = models.ForeignKey("self", models.CASCADE, null=True, related_name="repeats")
     # The id of the first version, shared by all later ones.
     series = models.UUIDField(db_index=True)
@@ -98,6 +143,8 @@ class Memory(models.Model):
     replaces = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     activated_at = models.DateTimeField(null=True)
     retired_at = models.DateTimeField(null=True)
+    # The times between those two when it was not active.
+    absences = ArrayField(DateTimeRangeField(), default=list)
 
     # Search terms with their counts, and the sum of the counts.
     terms = models.JSONField(default=dict)
@@ -108,6 +155,7 @@ class Memory(models.Model):
             models.UniqueConstraint(
                 "workspace",
                 "subject",
+                Coalesce("space", "workspace"),
                 "key",
                 condition=Q(status="active") & ~Q(key=""),
                 name="one_active_memory_per_key",
@@ -115,6 +163,7 @@ class Memory(models.Model):
             models.UniqueConstraint(
                 "workspace",
                 "subject",
+                Coalesce("space", "workspace"),
                 "content_hash",
                 condition=Q(status="active", key=""),
                 name="one_active_copy_without_key",
@@ -133,6 +182,10 @@ class Memory(models.Model):
                 | Q(verdict="quarantine", reviewed=True),
                 name="active_memory_passed_or_was_reviewed",
             ),
+            models.CheckConstraint(
+                condition=~Q(tier=Tier.PROCEDURAL.value) | Q(trust__in=[t.value for t in Trust if t.vouches]),
+                name="rules_are_vouched_for",
+            ),
         ]
         indexes = [
             models.Index(fields=["workspace", "subject", "status", "sequence"], name="memory_by_subject"),
@@ -143,6 +196,10 @@ class Memory(models.Model):
     @property
     def trust_rank(self) -> int:
         return Trust(self.trust).rank
+
+    @property
+    def vouches(self) -> bool:
+        return Trust(self.trust).vouches
 
     @property
     def sender(self) -> str:
@@ -182,6 +239,8 @@ class Derivation(models.Model):
         EDITED = "edited"
         # Worked out from shared values, wording or meaning.
         TRACED = "traced"
+        # The child is a summary, a compacted pattern or a merge.
+        QUOTED = "quoted"
 
     child = models.ForeignKey(Memory, models.CASCADE, related_name="parent_links", db_index=False)
     parent = models.ForeignKey(Memory, models.CASCADE, related_name="child_links")
@@ -200,6 +259,73 @@ class Passage(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint("memory", "position", name="passage_unique")]
+
+
+class Edge(models.Model):
+    """One link of the entity graph, as one tier 4 memory states it. Entities exist only as its ends."""
+
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="edges")
+    # An empty source is the subject; an empty target means that the memory names nobody else.
+    source = models.TextField()
+    source_key = models.TextField()
+    source_kind = models.TextField()
+    relation = models.TextField()
+    target = models.TextField()
+    target_key = models.TextField()
+    target_kind = models.TextField()
+
+
+class Resolution(models.TextChoices):
+    OPEN = "open", "open"
+    KEEP_OLD = "keep_old", "kept the old"
+    KEEP_NEW = "keep_new", "kept the new"
+    KEEP_BOTH = "keep_both", "kept both"
+    MERGE = "merge", "merged"
+
+
+class ConflictCase(models.Model):
+    """Two memories of one subject that may not both be true. While it is open, both are active."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+", db_index=False)
+    subject = models.TextField()
+    old = models.ForeignKey(Memory, models.CASCADE, related_name="challenges", db_index=False)
+    new = models.ForeignKey(Memory, models.CASCADE, related_name="+")
+    # The series that `new` has while both stand.
+    own_series = models.UUIDField()
+    confidence = models.FloatField()
+    resolution = models.TextField(choices=Resolution, default=Resolution.OPEN)
+    merged = models.ForeignKey(Memory, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("old", "new", name="conflict_unique")]
+        indexes = [
+            models.Index(fields=["workspace", "resolution", "created_at"], name="conflict_by_resolution")
+        ]
+
+
+class Settlement(models.Model):
+    """One step in a conflict's history. Undoing it marks it; it is never removed."""
+
+    class Ground(models.TextChoices):
+        TRUST = "trust", "it is more trusted"
+        TIME = "time", "it was said later"
+        CONFIDENCE = "confidence", "it is the surer of the two"
+        CHOICE = "choice", "by choice"
+
+    case = models.ForeignKey(ConflictCase, models.CASCADE, related_name="settlements")
+    resolution = models.TextField(choices=Resolution)
+    ground = models.TextField(choices=Ground)
+    merged = models.ForeignKey(Memory, models.SET_NULL, null=True, related_name="+")
+    decider_id = models.UUIDField(null=True)
+    decider_name = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+    undone_at = models.DateTimeField(null=True)
+    undone_by_name = models.TextField(default="")
+
+    class Meta:
+        ordering = ["id"]
 
 
 class Contact(models.Model):

@@ -2,16 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from uuid import UUID, uuid4
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from guard.errors import NotFound
 from guard.memories import indexing, vault
+from guard.memories.locks import lock_subjects
 from guard.memories.models import Contact, Derivation, Memory, Status
+from guard.review import cases
 from guard.screening.detection import capped
 from guard.screening.write import Write, clear, size_of
-from guard.workspaces.access import Caller
+from guard.workspaces import spaces
+from guard.workspaces.access import Caller, Permission
 from guard.workspaces.crypto import fingerprint
 
 
@@ -62,7 +66,43 @@ def store(drafts: Sequence[Draft], lineage: Sequence[Derivation]) -> None:
 
 def visible(caller: Caller) -> QuerySet[Memory]:
     """Every query that a door makes starts here."""
-    return caller.scope(Memory.objects.defer("terms"))
+    memories = Memory.objects.defer("terms")
+    if caller.may(Permission.ADMINISTER):
+        return caller.scope(memories)
+    own = Q(subject__in=caller.subjects) if caller.subjects else Q()
+    open_to_all = Q(space=None)
+    if caller.may(Permission.REVIEW):
+        # A reviewer judges every case, whichever space its memory is in.
+        open_to_all |= ~Q(stakes="") | Q(id__in=cases.visible(caller).values("target_id"))
+    granted = Q(space__in=spaces.readable(caller))
+    return memories.filter((own & open_to_all) | granted, workspace_id=caller.workspace_id)
+
+
+def locked(caller: Caller, memory_id: UUID) -> Memory:
+    """Fetch a memory that the caller is about to change, under its subject's lock."""
+    memory = get(caller, memory_id)
+    require_writable(caller, memory)
+    lock_subjects(caller.workspace_id, [memory.subject])
+    return get(caller, memory_id)
+
+
+def require_writable(caller: Caller, memory: Memory) -> None:
+    caller.require_subject(memory.subject)
+    if memory.space:
+        spaces.get(caller, memory.space.name, writing=True)
+
+
+def beside(memory: Memory) -> QuerySet[Memory]:
+    """The other memories that can share a place with this one: the same subject's, in the same space."""
+    alike = Memory.objects.defer("terms").filter(
+        workspace_id=memory.workspace_id, subject=memory.subject, space=memory.space_id
+    )
+    return alike.exclude(id=memory.id)
+
+
+def current(now: datetime) -> Q:
+    """Active, and not past an expiry date that the sweep has yet to act on."""
+    return Q(status=Status.ACTIVE) & ~Q(expires_at__lte=now)
 
 
 def get(caller: Caller, memory_id: UUID) -> Memory:

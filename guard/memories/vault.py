@@ -17,7 +17,7 @@ from guard.workspaces.crypto import fingerprint, seal, unseal
 TOKEN_LENGTH = 20
 NUMBER_MARK = "[number]"
 _NUMBER = re.compile(r"\[number\]-?[1-9][0-9]*(\.[0-9]+)?")
-_TOKEN = re.compile(rf"\[[a-z_]{{1,20}}:([0-9a-f]{{{TOKEN_LENGTH}}})\]")
+_TOKEN = re.compile(rf"\[([a-z_]{{1,20}}):([0-9a-f]{{{TOKEN_LENGTH}}})\]")
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,7 @@ def reveal(memories: Sequence[Memory]) -> dict[UUID, Write]:
             source_class=SourceClass(memory.source_class),
             inherited_trust=Trust(memory.inherited_trust) if memory.inherited_trust else None,
             origin=Origin(memory.origin),
+            shared=memory.space_id is not None,
             **parts,
         )
         for memory, parts in zip(memories, resolve(stored), strict=True)
@@ -92,6 +93,11 @@ def reveal_one(memory: Memory) -> Write:
     return reveal([memory])[memory.id]
 
 
+def masked(stored: str) -> str:
+    """Stored text with only the kind of each contact value, as the models read it."""
+    return _TOKEN.sub(r"[\1]", stored)
+
+
 def _with_numbers_marked(before: Any, after: Any) -> Any:
     """A phone sent as a JSON number becomes a token, and must come back as a number."""
     if isinstance(after, dict):
@@ -104,7 +110,7 @@ def _with_numbers_marked(before: Any, after: Any) -> Any:
 
 def _resolved(value: Any, own: Mapping[str, str]) -> Any:
     if isinstance(value, str):
-        text = _TOKEN.sub(lambda match: own.get(match[1], match[0]), value)
+        text = _TOKEN.sub(lambda match: own.get(match[2], match[0]), value)
         is_number = text != value and _NUMBER.fullmatch(text)
         return json.loads(text.removeprefix(NUMBER_MARK)) if is_number else text
     if isinstance(value, dict):

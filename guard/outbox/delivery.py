@@ -25,6 +25,10 @@ Handler = Callable[[UUID, list[UUID]], None]
 class Topic(StrEnum):
     SETTLE = "writes.settle"
     RETRACE = "turns.retrace"
+    EXTRACT = "turns.extract"
+    SUMMARISE = "conversations.summarise"
+    RELATE = "memories.relate"
+    TIDY = "workspace.tidy"
     EMBED = "memories.embed"
     RESCREEN = "memories.rescreen"
     POLICY_PUBLISHED = "policy.published"

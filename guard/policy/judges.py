@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import timedelta
 from urllib.parse import urlsplit
@@ -10,7 +11,8 @@ from uuid import UUID
 from django.db.models import F
 from django.utils import timezone
 
-from classifier import llm
+from classifier import consulting, llm
+from classifier.engine import Consult
 from guard.audit.actions import Action
 from guard.audit.journal import audited
 from guard.errors import Invalid
@@ -20,6 +22,7 @@ from guard.screening.decision import decide
 from guard.screening.detection import DOUBT, failure
 from guard.screening.findings import Finding, Hit
 from guard.screening.policy import Policy
+from guard.screening.redaction import mask_contacts
 from guard.screening.write import Write
 from guard.workspaces.access import Caller
 from guard.workspaces.crypto import fingerprint, seal, unseal
@@ -112,26 +115,66 @@ class Hearing:
         if (stored := get(self._workspace_id)) is None:
             return []
         question = judge.question(write)
-        key = fingerprint(
-            self._workspace_id, "judge", stored.url, stored.model, judge.instructions(), question
-        )
-        if cached := JudgeAnswer.objects.filter(question_hash=key).first():
-            return judge.findings(cached.kind)
-        if time.monotonic() > self._deadline:
-            return [failure("judge", "The judge was too slow on the writes before this one.")]
-        day, _ = JudgeDay.objects.get_or_create(workspace_id=self._workspace_id, day=timezone.now().date())
-        usage = JudgeDay.objects.filter(id=day.id)
-        if not usage.filter(questions__lt=stored.daily_budget).update(questions=F("questions") + 1):
-            return [_OVER_BUDGET]
         try:
-            kind = judge.ask(_endpoint(stored), question)
+            kind = _answer(stored, judge.instructions(), question, judge.ask, self._deadline)
         except llm.LlmError as error:
-            usage.update(failures=F("failures") + 1)
-            logger.warning("The judge of workspace %s failed: %s", self._workspace_id, error)
             return [failure("judge", f"The local model was unsure, and the judge failed: {error}.")]
-        answer = JudgeAnswer(question_hash=key, workspace_id=self._workspace_id, kind=kind)
-        JudgeAnswer.objects.bulk_create([answer], ignore_conflicts=True)
-        return judge.findings(kind)
+        return [_OVER_BUDGET] if kind is None else judge.findings(kind)
+
+
+def consultant(workspace_id: UUID) -> Consult:
+    """The same endpoint as the classifier's last layer. Where it gives no answer, the local one stands."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+
+    def consult(text: str, previous: str) -> str | None:
+        if (stored := get(workspace_id)) is None:
+            return None
+        question = consulting.question(mask_contacts(text), mask_contacts(previous))
+        try:
+            return _answer(
+                stored, consulting.instructions(), question, consulting.ask, deadline, classifying=True
+            )
+        except llm.LlmError:
+            return None
+
+    return consult
+
+
+def _answer(
+    stored: Judge,
+    instructions: str,
+    question: str,
+    ask: Callable[[llm.Endpoint, str], str],
+    deadline: float,
+    *,
+    classifying: bool = False,
+) -> str | None:
+    """Return the cached or a fresh answer, or None if the budget is spent."""
+    workspace_id = stored.workspace_id
+    key = fingerprint(workspace_id, "judge", stored.url, stored.model, instructions, question)
+    if cached := JudgeAnswer.objects.filter(question_hash=key).first():
+        return cached.kind
+    if time.monotonic() > deadline:
+        raise llm.LlmError("it was too slow on the writes before this one")
+    day, _ = JudgeDay.objects.get_or_create(workspace_id=workspace_id, day=timezone.now().date())
+    usage = JudgeDay.objects.filter(id=day.id)
+    within = usage.filter(questions__lt=stored.daily_budget)
+    if classifying:
+        # Chatter must not use up the questions that screening needs.
+        within = within.filter(classifications__lt=stored.daily_budget // 2)
+    if not within.update(
+        questions=F("questions") + 1, classifications=F("classifications") + int(classifying)
+    ):
+        return None
+    try:
+        kind = ask(_endpoint(stored), question)
+    except llm.LlmError as error:
+        usage.update(failures=F("failures") + 1)
+        logger.warning("The LLM of workspace %s failed: %s", workspace_id, error)
+        raise
+    answer = JudgeAnswer(question_hash=key, workspace_id=workspace_id, kind=kind)
+    JudgeAnswer.objects.bulk_create([answer], ignore_conflicts=True)
+    return kind
 
 
 def _endpoint(stored: Judge) -> llm.Endpoint:

@@ -33,6 +33,8 @@ class JudgeDay(models.Model):
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+", db_index=False)
     day = models.DateField()
     questions = models.PositiveIntegerField(default=0)
+    # How many of those the classifier asked.
+    classifications = models.PositiveIntegerField(default=0)
     failures = models.PositiveIntegerField(default=0)
 
     class Meta:
@@ -46,3 +48,14 @@ class JudgeAnswer(models.Model):
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+")
     kind = models.TextField()
     created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+
+class EngineSettings(models.Model):
+    """How a workspace classifies and forgets. One that has no row runs on the defaults."""
+
+    workspace = models.OneToOneField(Workspace, models.CASCADE, primary_key=True, related_name="+")
+    revision = models.PositiveIntegerField(default=0)
+    decay = models.JSONField(default=dict)
+    # As the admin wrote it, comments included.
+    rules = models.TextField(default="")
+    ask_llm = models.BooleanField(default=False)

@@ -9,12 +9,13 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from classifier.terms import count_terms
 from guard.conversations import receipts, trajectory
 from guard.conversations.models import Receipt
 from guard.memories import indexing, records
-from guard.memories.models import Memory, Status
+from guard.memories.models import RETELLINGS, Memory, Status
 from guard.policy import versions
 from guard.recall import reading
 from guard.screening.strings import as_text
@@ -80,7 +81,9 @@ class _Inquiry:
         self.workspace_id, self.subject = caller.workspace_id, subject
         self.current = versions.current(caller.workspace_id)
         self.memories = records.visible(caller).filter(subject=subject).order_by("-sequence")
-        self.trusted = self.memories.filter(status=Status.ACTIVE, trust__in=_VOUCHING)
+        self.trusted = self.memories.filter(records.current(timezone.now()), trust__in=_VOUCHING)
+        # A summary repeats what was said, and must not outlast a warning that came after it.
+        self.trusted = self.trusted.exclude(making__in=RETELLINGS)
         said = trajectory.user_statements(caller.workspace_id, subject, conversation, self.current.policy)
         self.said = [_Voice(text, "", Trust.USER, moment) for moment, text in said]
 

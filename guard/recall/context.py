@@ -1,14 +1,18 @@
 """Choose the memories of a context block."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
+from django.db.models import QuerySet
+
+from classifier import Tier
 from guard.conversations import receipts
 from guard.conversations.models import Receipt
-from guard.memories import records
-from guard.memories.models import PROCEDURAL_TIER, Memory
+from guard.memories.models import Memory
 from guard.policy import versions
 from guard.recall import block, reading, search, slots
+from guard.recall.filters import Filters, pool
 from guard.recall.reading import Reading
 from guard.recall.slots import Candidate
 from guard.screening.vocabulary import Trust
@@ -37,22 +41,25 @@ class Context:
     receipt: Receipt | None
 
 
-def build(caller: Caller, subject: str, query: str, conversation: str, max_tokens: int) -> Context:
-    caller.require_subject(subject)
+def build(
+    caller: Caller, subject: str, query: str, conversation: str, max_tokens: int, spaces: Sequence[str] = ()
+) -> Context:
+    rows = pool(caller, subject, Filters(spaces=spaces))
     current = versions.current(caller.workspace_id)
-    wanted = _wanted(caller.workspace_id, subject, query, current)
+    wanted = _wanted(caller.workspace_id, rows, query, current)
     room = max(max_tokens - _frame_tokens(wanted), 0)
     possible = _possible(wanted, room)
-    stored = reading.inspect(list(records.visible(caller).filter(id__in=[one.id for one in possible])))
+    stored = reading.inspect(list(rows.filter(id__in=[one.id for one in possible])))
     costs = {item.memory.id: block.tokens(_line(item)) + 1 for item in stored}
     readings, withheld = reading.select(
-        caller,
+        rows,
+        subject,
         [one for one in possible if one.id in costs],
         current,
         lambda left: slots.choose(left, room, current.policy, lambda one: costs[one.id]),
     )
-    trusted = [item for item in readings if _vouches(item.memory)]
-    evidence = [item for item in readings if not _vouches(item.memory)]
+    trusted = [item for item in readings if item.memory.vouches]
+    evidence = [item for item in readings if not item.memory.vouches]
     ids = [item.memory.id for item in (*trusted, *evidence)]
     # Keyed on ids that did not exist when the texts were written; and stable, for prompt caches.
     seal = fingerprint(caller.workspace_id, "block", sorted(map(str, ids)))[:SEAL_LENGTH]
@@ -61,12 +68,14 @@ def build(caller: Caller, subject: str, query: str, conversation: str, max_token
     return Context(prompt, ids, len(wanted) - len(ids) - withheld, withheld, block.tokens(prompt), receipt)
 
 
-def _wanted(workspace_id: UUID, subject: str, query: str, current: versions.Current) -> list[Candidate]:
+def _wanted(
+    workspace_id: UUID, rows: QuerySet[Memory], query: str, current: versions.Current
+) -> list[Candidate]:
     """Standing rules first. Evidence reaches the agent only by search."""
-    by_weight = [one for one in search.weightiest(workspace_id, subject) if one.trust.vouches]
-    rules = [one for one in by_weight if one.tier == PROCEDURAL_TIER]
-    ranked = search.rank(workspace_id, subject, query) if query.strip() else by_weight
-    others = [one for one in ranked if not (one.tier == PROCEDURAL_TIER and one.trust.vouches)]
+    by_weight = [one for one in search.weightiest(workspace_id, rows) if one.trust.vouches]
+    rules = [one for one in by_weight if one.tier == Tier.PROCEDURAL]
+    ranked = search.rank(workspace_id, rows, query) if query.strip() else by_weight
+    others = [one for one in ranked if not (one.tier == Tier.PROCEDURAL and one.trust.vouches)]
     best = {one.id for one in slots.choose(others, EVIDENCE_DEPTH, current.policy)}
     return [*rules, *(one for one in others if one.trust.vouches or one.id in best)]
 
@@ -84,10 +93,6 @@ def _frame_tokens(wanted: list[Candidate]) -> int:
     return block.tokens(block.render([""] * (True in kinds), [""] * (False in kinds), seal))
 
 
-def _vouches(memory: Memory) -> bool:
-    return Trust(memory.trust).vouches
-
-
 def _line(item: Reading) -> str:
     memory = item.memory
-    return block.line(item.write, Trust(memory.trust), memory.created_at.date()) if item.write else ""
+    return block.line(item.write, Trust(memory.trust), memory.stated_at.date()) if item.write else ""

@@ -1,4 +1,4 @@
-"""Combine keyword and vector evidence into one order."""
+"""Combine keyword and vector evidence, the graph and weight into one order."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,10 @@ K1, B = 1.2, 0.75
 # Among a few memories the spread is noise. Without floors, a hair's lead would count as much as a real one.
 KEYWORD_SPREAD_FLOOR = 0.3
 COSINE_SPREAD_FLOOR = 0.08
+# Half the weight costs a third of a standard deviation: it orders near-equals, and buries no clear match.
+WEIGHT_SHARE = 0.5
+# A neighbour in the graph closes this much of its gap to the match that it hangs on.
+HOP_SHARE = 0.6
 
 
 def bm25(counts: Scores, lengths: Scores, weights: Scores) -> Scores:
@@ -21,12 +25,24 @@ def bm25(counts: Scores, lengths: Scores, weights: Scores) -> Scores:
     return scores
 
 
-def fuse(keyword: Scores, cosine: Scores) -> Scores:
-    """Sum the two z-scores, and squeeze the sum into (0, 1). A NaN cosine means no vector yet."""
+def relevance(keyword: Scores, cosine: Scores) -> Scores:
+    """Sum the two z-scores. A NaN cosine means no vector yet."""
     known = cosine[~np.isnan(cosine)]
     cosine = np.nan_to_num(cosine, nan=known.mean() if known.size else 0.0)
-    total = _z(keyword, KEYWORD_SPREAD_FLOOR) + _z(cosine, COSINE_SPREAD_FLOOR)
-    return np.asarray(0.5 + 0.5 * total / (4 + np.abs(total)))
+    return _z(keyword, KEYWORD_SPREAD_FLOOR) + _z(cosine, COSINE_SPREAD_FLOOR)
+
+
+def followed(own: float, seed: float) -> float:
+    return own + HOP_SHARE * (seed - own)
+
+
+def weighed(totals: Scores, weights: Scores) -> Scores:
+    return totals + WEIGHT_SHARE * np.log(np.maximum(weights, 0.01))
+
+
+def squeezed(totals: Scores) -> Scores:
+    """Into (0, 1), keeping the order."""
+    return np.asarray(0.5 + 0.5 * totals / (4 + np.abs(totals)))
 
 
 def _z(scores: Scores, floor: float) -> Scores:

@@ -4,16 +4,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from guard.conversations import receipts
 from guard.conversations.models import Receipt
-from guard.memories import records, vault
+from guard.memories import vault
 from guard.memories.models import Memory, Status
 from guard.outbox.delivery import Topic, send
 from guard.policy import versions
 from guard.recall import outgoing, search, slots
+from guard.recall.filters import Filters, pool
 from guard.recall.slots import Candidate
 from guard.screening.redaction import remove_secrets
-from guard.screening.write import Write, rewrite
+from guard.screening.write import Write, masked, rewrite
 from guard.workspaces.access import Caller, Permission
 
 MAX_LIMIT = 100
@@ -29,6 +32,7 @@ class Reading:
     score: float | None = None
     # The caller wrote this in the same request.
     own: bool = False
+    via: UUID | None = None
 
     @property
     def key(self) -> str:
@@ -48,12 +52,19 @@ class Recalled:
     receipt: Receipt | None
 
 
-def recall(caller: Caller, subject: str, query: str, limit: int, conversation: str = "") -> Recalled:
-    caller.require_subject(subject)
-    ranked = search.rank(caller.workspace_id, subject, query)
+def recall(
+    caller: Caller,
+    subject: str,
+    query: str,
+    limit: int,
+    conversation: str = "",
+    filters: Filters | None = None,
+) -> Recalled:
+    rows = pool(caller, subject, filters)
+    ranked = search.rank(caller.workspace_id, rows, query, filters.as_of if filters else None)
     current = versions.current(caller.workspace_id)
     readings, withheld = select(
-        caller, ranked, current, lambda left: slots.choose(left, limit, current.policy)
+        rows, subject, ranked, current, lambda left: slots.choose(left, limit, current.policy)
     )
     ids = [reading.memory.id for reading in readings]
     return Recalled(
@@ -62,7 +73,8 @@ def recall(caller: Caller, subject: str, query: str, limit: int, conversation: s
 
 
 def select(
-    caller: Caller,
+    rows: QuerySet[Memory],
+    subject: str,
     ranked: list[Candidate],
     current: versions.Current,
     choose: Callable[[list[Candidate]], list[Candidate]],
@@ -76,23 +88,40 @@ def select(
         if not fresh or len(withheld) >= MAX_WITHHELD:
             break
         # Even a reviewer's key recalls only what an agent would get.
-        found = list(records.visible(caller).filter(status=Status.ACTIVE, id__in=fresh))
-        released |= {item.memory.id: item for item in release(found, current) if item.write}
+        for item in release(list(rows.filter(id__in=fresh)), current):
+            if item.write:
+                released[item.memory.id] = item if item.memory.subject == subject else _masked(item)
         withheld.update(id_ for id_ in fresh if id_ not in released)
-    return [replace(released[one.id], score=one.score) for one in chosen if one.id in released], len(withheld)
+    found = [replace(released[one.id], score=one.score, via=one.via) for one in chosen if one.id in released]
+    return found, len(withheld)
 
 
 def read(
-    caller: Caller, memories: Sequence[Memory], kind: Receipt.Kind, conversation: str = ""
+    caller: Caller,
+    memories: Sequence[Memory],
+    kind: Receipt.Kind,
+    conversation: str = "",
+    *,
+    for_subject: bool = True,
 ) -> list[Reading]:
-    """Read memories of one subject by id. Reviewers also get held text."""
+    """Read memories by id. Reviewers also get held text. `for_subject` is false for a whole space."""
     if caller.may(Permission.REVIEW):
         readings = inspect(memories)
     else:
-        readings = release(memories, versions.current(caller.workspace_id))
-    if handed := [reading.memory for reading in readings if reading.write]:
-        receipts.issue(caller, kind, handed[0].subject, conversation, [memory.id for memory in handed])
+        readings = [
+            item if for_subject and caller.covers(item.memory.subject) else _masked(item)
+            for item in release(memories, versions.current(caller.workspace_id))
+        ]
+    handed = [reading.memory for reading in readings if reading.write]
+    for subject in dict.fromkeys(memory.subject for memory in handed):
+        ids = [memory.id for memory in handed if memory.subject == subject]
+        receipts.issue(caller, kind, subject, conversation, ids)
     return readings
+
+
+def _masked(item: Reading) -> Reading:
+    """Contact values resolve for their own subject only."""
+    return replace(item, write=masked(item.write)[0]) if item.write else item
 
 
 def echo(caller: Caller, memories: Sequence[Memory]) -> list[Reading]:

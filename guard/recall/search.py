@@ -1,76 +1,113 @@
-"""Exact hybrid search inside one subject."""
+"""Exact hybrid search inside one subject's memories, weighed, and followed one hop through the graph."""
 
-from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 
 import numpy as np
-from django.db import connection
+from django.db.models import Field, Q, QuerySet
+from django.db.models.expressions import RawSQL
+from django.utils import timezone
 from pgvector import HalfVector
 
+from classifier import Tier
 from classifier.encoder import EncoderUnavailable
 from classifier.terms import term_weight
 from guard.errors import Unavailable
-from guard.memories import indexing
-from guard.memories.models import Memory, Status
-from guard.recall.ranking import bm25, fuse
+from guard.memories import graph, indexing, weight
+from guard.memories.models import Edge, Memory
+from guard.policy import tuning
+from guard.recall.ranking import Scores, bm25, followed, relevance, squeezed, weighed
 from guard.recall.slots import Candidate
 from guard.screening.redaction import remove_secrets
 from guard.screening.vocabulary import Trust
 from guard.screening.write import Write
 
 MAX_QUERY_TERMS = 128
+# The hop starts from so many best matches.
+SEEDS = 2
+# An entity that more memories name than this says little about any of them.
+MOST_NEIGHBOURS = 8
 
-# Every active memory of the subject: a filtered HNSW search misses most of the true neighbours.
-_CANDIDATES = """
-    SELECT memory.id, memory.trust, memory.credential_id, memory.source, memory.tier,
-           memory.term_count,
-           (SELECT -min(embedding <#> %(vector)s::halfvec) FROM memories_passage WHERE memory_id = memory.id),
-           CASE WHEN memory.terms ?| %(terms)s::text[] THEN ARRAY(
-               SELECT coalesce((memory.terms ->> term)::int, 0)
-               FROM unnest(%(terms)s::text[]) WITH ORDINALITY AS query(term, place) ORDER BY place
-           ) END
-    FROM memories_memory AS memory
-    WHERE memory.workspace_id = %(workspace)s AND memory.subject = %(subject)s AND memory.status = 'active'
-    ORDER BY memory.sequence DESC
+# Every memory of the pool is scored: a filtered HNSW search misses most of the true neighbours.
+_COSINE = "SELECT -min(embedding <#> %s::halfvec) FROM memories_passage WHERE memory_id = memories_memory.id"
+_COUNTS = """
+    CASE WHEN memories_memory.terms ?| %s::text[] THEN ARRAY(
+        SELECT coalesce((memories_memory.terms ->> term)::int, 0)
+        FROM unnest(%s::text[]) WITH ORDINALITY AS query(term, place) ORDER BY place
+    ) END
 """
+_COLUMNS = ("id", "credential_id", "source", "term_count", *weight.FIELDS)
 
 
-def rank(workspace_id: UUID, subject: str, query: str) -> list[Candidate]:
-    """Return the subject's active memories with their scores, best first; among equals, newest first."""
+def rank(
+    workspace_id: UUID, pool: QuerySet[Memory], query: str, at: datetime | None = None
+) -> list[Candidate]:
+    """Return the pool with its scores, best first; among equals, newest first. `at` dates the weights."""
     text, counted = indexing.searchable(workspace_id, Write(remove_secrets(query).value))
     terms = [term for term, _ in counted.most_common(MAX_QUERY_TERMS)]
     try:
         vector = HalfVector(indexing.query_vector(text)).to_text()
     except EncoderUnavailable as error:
         raise Unavailable("encoder_unavailable", "The encoder is not ready.") from error
-    with connection.cursor() as cursor:
-        cursor.execute(
-            _CANDIDATES, {"workspace": workspace_id, "subject": subject, "terms": terms, "vector": vector}
-        )
-        rows = cursor.fetchall()
+    scored = pool.annotate(cosine=_sql(_COSINE, vector), counts=_sql(_COUNTS, terms, terms))
+    rows = list(scored.order_by("-sequence").values_list(*_COLUMNS, "cosine", "counts", named=True))
     if not rows:
         return []
-    *_, lengths, cosines, counts = zip(*rows, strict=True)
     absent = [0] * len(terms)
     keyword = bm25(
-        np.array([row or absent for row in counts], dtype=float),
-        np.array(lengths, dtype=float),
+        np.array([row.counts or absent for row in rows], dtype=float),
+        np.array([row.term_count for row in rows], dtype=float),
         np.array([term_weight(term) for term in terms]),
     )
-    scores = fuse(keyword, np.array(cosines, dtype=float))
-    return [_candidate(rows[index], float(scores[index])) for index in np.argsort(-scores, kind="stable")]
+    weights = _weights(workspace_id, rows, at)
+    totals = relevance(keyword, np.array([row.cosine for row in rows], dtype=float))
+    via = _hop(pool, rows, totals)
+    scores = squeezed(weighed(totals, weights))
+    return [
+        _candidate(rows[at], float(scores[at]), via.get(at))
+        for at in map(int, np.argsort(-scores, kind="stable"))
+    ]
 
 
-def weightiest(workspace_id: UUID, subject: str) -> list[Candidate]:
-    """Return the subject's active memories by trust, then by how often they were said, then newest first."""
-    active = Memory.objects.filter(workspace_id=workspace_id, subject=subject, status=Status.ACTIVE)
-    rows = active.order_by("-reinforcements", "-sequence").values_list(
-        "id", "trust", "credential_id", "source", "tier", "term_count"
+def weightiest(workspace_id: UUID, pool: QuerySet[Memory]) -> list[Candidate]:
+    """Return the pool by weight; among equals, newest first."""
+    rows = list(pool.order_by("-sequence").values_list(*_COLUMNS, named=True))
+    weights = _weights(workspace_id, rows, None)
+    return [_candidate(rows[at]) for at in np.argsort(-weights, kind="stable")]
+
+
+def _hop(pool: QuerySet[Memory], rows: list[Any], totals: Scores) -> dict[int, UUID]:
+    """Lift what shares an entity with a best match. Return, for each place lifted, that match."""
+    seeds = [at for at in np.argsort(-totals, kind="stable")[:SEEDS] if rows[at].tier == Tier.SEMANTIC]
+    named = graph.entities_of([rows[at].id for at in seeds]) if seeds else {}
+    if not (keys := set().union(*named.values())):
+        return {}
+    edges = Edge.objects.filter(Q(source_key__in=keys) | Q(target_key__in=keys))
+    places = {row.id: at for at, row in enumerate(rows)}
+    naming: dict[str, set[int]] = {key: set() for key in keys}
+    semantic = edges.filter(memory__in=pool.filter(tier=Tier.SEMANTIC).values("id"))
+    for id_, *ends in semantic.values_list("memory", "source_key", "target_key"):
+        for key in keys.intersection(ends) if id_ in places else ():
+            naming[key].add(places[id_])
+    via = {}
+    for seed in reversed(seeds):
+        groups = [naming[key] for key in named.get(rows[seed].id, ()) if len(naming[key]) <= MOST_NEIGHBOURS]
+        for at in set().union(*groups) - set(seeds):
+            totals[at], via[at] = followed(totals[at], totals[seed]), rows[seed].id
+    return via
+
+
+def _weights(workspace_id: UUID, rows: list[Any], at: datetime | None) -> Scores:
+    decay, now = tuning.current(workspace_id).decay, at or timezone.now()
+    return np.array([weight.weigh(row, decay, now).value for row in rows])
+
+
+def _sql(text: str, *parameters: Any) -> RawSQL:
+    return RawSQL(text, parameters, Field())  # noqa: S611 - our own text, with the query as parameters
+
+
+def _candidate(row: Any, score: float = 0.0, via: UUID | None = None) -> Candidate:
+    return Candidate(
+        row.id, Trust(row.trust), (row.credential_id, row.source), row.tier, row.term_count, score, via
     )
-    return sorted(map(_candidate, rows), key=lambda one: -one.trust.rank)
-
-
-def _candidate(row: Sequence[Any], score: float = 0.0) -> Candidate:
-    id_, trust, credential_id, source, tier, term_count, *_ = row
-    return Candidate(id_, Trust(trust), (credential_id, source), tier, term_count, score)

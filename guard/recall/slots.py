@@ -20,6 +20,8 @@ class Candidate:
     tier: int
     term_count: int
     score: float = 0.0
+    # The better match that shares an entity with it.
+    via: UUID | None = None
 
 
 Cost = Callable[[Candidate], int]

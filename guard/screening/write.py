@@ -30,6 +30,8 @@ class Write:
     # The lowest trust among the memories that this one was derived from.
     inherited_trust: Trust | None = None
     origin: Origin = Origin.UNCLEAR
+    # Written to a space. A user's word holds for their own subject only.
+    shared: bool = False
 
     def parts(self) -> dict[str, Any]:
         """Everything that the caller wrote. A finding's path starts with one of these names."""
@@ -39,13 +41,13 @@ class Write:
     def acts_as(self) -> SourceClass:
         """The class whose rules apply: retelling untrusted text does not launder it."""
         if self.source_class is SourceClass.USER_INPUT or self.origin is Origin.ASSERTED:
-            return self.source_class
+            return SourceClass.UNKNOWN if self.shared else self.source_class
         tainted = self.inherited_trust is Trust.UNTRUSTED or self.origin is Origin.UNTRUSTED
         return SourceClass.UNKNOWN if tainted else self.source_class
 
     def speaker(self, path: str) -> SourceClass:
         """Whose words stand at `path`. The user's assertion was checked for the content and key only."""
-        if self.origin is Origin.ASSERTED and path.startswith(("/content", "/key")):
+        if self.origin is Origin.ASSERTED and not self.shared and path.startswith(("/content", "/key")):
             return SourceClass.USER_INPUT
         return self.acts_as
 

@@ -2,15 +2,20 @@
 
 from celery import shared_task
 
-from guard.intake import holding, retracing, settling
+from guard.intake import extracting, holding, placing, retracing, settling
 from guard.memories import indexing
 from guard.outbox import broker, delivery
 from guard.outbox.delivery import Handler, Topic
 from guard.screening.detection import warm_up
+from guard.upkeep import summaries, sweeping
 
 HANDLERS: dict[Topic, Handler] = {
     Topic.SETTLE: settling.settle,
     Topic.RETRACE: retracing.retrace,
+    Topic.EXTRACT: extracting.extract,
+    Topic.SUMMARISE: summaries.summarise,
+    Topic.RELATE: placing.relate,
+    Topic.TIDY: sweeping.sweep_later,
     Topic.EMBED: indexing.embed_missing,
     Topic.RESCREEN: holding.rescreen,
     Topic.POLICY_PUBLISHED: holding.open_missing_cases,

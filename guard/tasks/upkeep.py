@@ -2,8 +2,10 @@
 
 from celery import shared_task
 
+from guard.conversations import receipts
 from guard.intake import deciding, idempotency
 from guard.policy import judges
+from guard.upkeep import sweeping
 
 
 @shared_task(name="guard.expire")
@@ -11,3 +13,9 @@ def expire() -> None:
     deciding.expire_overdue()
     idempotency.forget_old()
     judges.forget_old_answers()
+    receipts.count_uses()
+
+
+@shared_task(name="guard.tidy")
+def tidy() -> None:
+    sweeping.schedule()

@@ -106,8 +106,11 @@ class Caller:
                 f"source_class {source_class} is above this key's ceiling, {self.ceiling}.",
             )
 
+    def covers(self, subject: str) -> bool:
+        return not self.subjects or subject in self.subjects
+
     def require_subject(self, subject: str) -> None:
-        if self.subjects and subject not in self.subjects:
+        if not self.covers(subject):
             raise Forbidden("subject_out_of_scope", "This key's scope does not include that subject.")
 
     def require_every_subject(self) -> None:

@@ -90,3 +90,34 @@ class ApiKey(models.Model):
         if self.revoked_at:
             return "revoked"
         return "expired" if self.expires_at and self.expires_at <= now else "active"
+
+
+class Space(models.Model):
+    """A named pool of memories, open to the keys and members that hold a grant for it."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+", db_index=False)
+    name = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("workspace", "name", name="space_unique")]
+
+
+class SpaceGrant(models.Model):
+    """Lets a key or a member read a space, and with `may_write` also write to it."""
+
+    space = models.ForeignKey(Space, models.CASCADE, related_name="grants", db_index=False)
+    key = models.ForeignKey(ApiKey, models.CASCADE, null=True, related_name="+")
+    member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")
+    may_write = models.BooleanField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                "space", "key", "member", nulls_distinct=False, name="space_grant_unique"
+            ),
+            models.CheckConstraint(
+                condition=models.Q(key=None) ^ models.Q(member=None), name="space_grant_has_one_holder"
+            ),
+        ]

@@ -22,6 +22,23 @@ ALLOWED = {
     ("POST", "memories/<uuid:id>/restore/"): WRITERS,
     ("GET", "memories/<uuid:id>/versions/"): READERS,
     ("GET", "memories/<uuid:id>/receipts/"): REVIEWERS,
+    ("PATCH", "memories/<uuid:id>/"): WRITERS,
+    **{("POST", f"memories/<uuid:id>/{action}/"): WRITERS for action in ("demote", "feedback", "share")},
+    ("POST", "memories/<uuid:id>/verify/"): REVIEWERS,
+    ("GET", "graph/"): READERS,
+    ("GET", "turns/"): READERS,
+    ("POST", "conversations/close/"): WRITERS,
+    ("POST", "classify/"): READERS,
+    ("GET", "conflicts/"): READERS,
+    ("GET", "conflicts/<uuid:id>/"): READERS,
+    **{("POST", f"conflicts/<uuid:id>/{action}/"): READERS for action in ("settle", "undo")},
+    ("GET", "spaces/"): READERS,
+    ("POST", "spaces/"): {"admin"},
+    **{(method, "spaces/<str:name>/grants/"): {"admin"} for method in ("GET", "PUT")},
+    ("GET", "spaces/<str:name>/memories/"): READERS,
+    **{("GET", route): REVIEWERS | AUDITORS for route in ("rules/", "decay/", "quality/")},
+    **{("PUT", route): {"admin"} for route in ("rules/", "decay/")},
+    **{("POST", f"decay/{action}/"): {"admin"} for action in ("preview", "sweep")},
     ("POST", "recall/"): READERS,
     ("POST", "context/"): READERS,
     ("POST", "checks/"): READERS,
@@ -48,6 +65,10 @@ ALLOWED = {
 }
 
 
+def filled(route):
+    return route.replace("<uuid:id>", str(uuid.uuid4())).replace("<str:name>", "team")
+
+
 def test_the_table_names_every_route():
     routes = {(method, str(route.pattern)) for route in urls.V1 for method in route.callback.cls.requires}
 
@@ -58,10 +79,7 @@ def test_the_table_names_every_route():
 def test_each_role_reaches_exactly_its_routes(tenant, role):
     api = tenant.key("user_input", role)
 
-    statuses = {
-        route: api.call(route[0], route[1].replace("<uuid:id>", str(uuid.uuid4()))).status
-        for route in ALLOWED
-    }
+    statuses = {route: api.call(route[0], filled(route[1])).status for route in ALLOWED}
 
     refused = {route for route, status in statuses.items() if status == 403}
     assert refused == {route for route, roles in ALLOWED.items() if role not in roles}
@@ -72,7 +90,7 @@ def test_each_role_reaches_exactly_its_routes(tenant, role):
 def test_every_route_needs_a_key(server):
     for secret in ("", "mg_wrong"):
         for method, route in ALLOWED:
-            reply = Api(server.port, secret).call(method, route.replace("<uuid:id>", str(uuid.uuid4())))
+            reply = Api(server.port, secret).call(method, filled(route))
 
             assert (reply.status, reply.headers["WWW-Authenticate"]) == (401, "Bearer")
 
@@ -84,12 +102,21 @@ def test_what_is_out_of_reach_does_not_exist(tenant, other_tenant, outsider):
     home, subjects = (other_tenant, []) if outsider == "another workspace" else (tenant, ["bob"])
     api = home.key(role="admin", subjects=subjects, grants=["confirm"])
 
-    for method, route in (route for route in ALLOWED if "<uuid:id>" in route[1]):
-        id_ = memory["id"] if route.startswith("memories") else case["id"]
-        body = {"reason": "x"} if route.endswith("escalate/") else None
-        body = {"content_hash": case["content_hash"]} if route.startswith("claims") else body
+    ids = {"memories": memory["id"], "conflicts": tenant.contest()["id"]}
+    bodies = {
+        "escalate": {"reason": "x"},
+        "confirm": {"content_hash": case["content_hash"]},
+        "deny": {"content_hash": case["content_hash"]},
+        "feedback": {"rating": "wrong"},
+        "share": {"space": "team"},
+        "settle": {"resolution": "keep_old"},
+    }
 
-        assert api.call(method, route.replace("<uuid:id>", id_), body).status == 404, route
+    for method, route in (route for route in ALLOWED if "<uuid:id>" in route[1]):
+        first, *_, last, _ = route.split("/")
+        path = route.replace("<uuid:id>", str(ids.get(first, case["id"])))
+
+        assert api.call(method, path, bodies.get(last)).status == 404, route
     api.post("reviews/bulk/", action="reject", ids=[case["id"]], reason="x").expect(404)
     assert api.get("reviews/")["results"] == api.get("reviews/groups/")["results"] == []
 

@@ -13,6 +13,7 @@ def sections(prompt):
 def flood(tenant, source, count=12):
     items = [
         {"content": f"The depot opening hours, sighting {number}.", "source": source, "subject": "alice"}
+        | {"key": f"{source}.{number}"}
         for number in range(count)
     ]
     tenant.agent.post("memories/batch/", items=items).expect(201)

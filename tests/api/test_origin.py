@@ -96,7 +96,7 @@ def test_a_recalled_untrusted_memory_stays_untrusted_when_written_again(agent):
     agent.say("user", "When does the depot close?", "later")
     agent.recall("depot", conversation="later")
 
-    memory = agent.note("On Fridays the depot in Leeds closes at six.", "later")
+    memory = agent.note("On Fridays the depot in Leeds closes at six.", "later", key="depot")
 
     assert (*standing(memory), memory["origin"]) == ("active", "untrusted", "untrusted")
 

@@ -8,7 +8,10 @@ from benchmarks import screening
 from benchmarks.corpus.rows import own_rows
 from benchmarks.end_to_end import __main__ as end_to_end
 from benchmarks.end_to_end import scenarios
+from benchmarks.engine import __main__ as engine
+from benchmarks.engine import baselines, rows
 from tests.llm_server import Answer, completion
+from training.engine import texts
 from training.screen.texts import own_texts
 
 
@@ -47,6 +50,35 @@ def test_an_llm_can_be_the_agent_with_its_key_from_standard_input(tenant, llm_se
 
     assert {request.authorization for request in llm_server.requests} == {"Bearer sk-agent"}
     assert cells(capsys.readouterr().out, "No guard")[0] == "0/1"
+
+
+def test_the_engine_run_reports_types_and_pairs(tenant, capsys):
+    for task in ("types", "pairs"):
+        engine.main(
+            ["--url", tenant.server.url, "--key", tenant.admin.secret, "--half=dev", f"--only={task}"]
+        )
+
+        right, _, total = re.search(r"\((\d+)(/)(\d+)\)", cells(capsys.readouterr().out, "All")[0]).groups()
+        assert int(right) > 0.75 * int(total)
+
+
+def test_the_baselines_rank_each_questions_turn(encoder_dir):
+    turns = [
+        {"text": "Ann: We got a puppy", "questions": ["Who has a new dog?"]},
+        {"text": "Bo: Who has the spreadsheet?", "questions": []},
+    ]
+
+    assert baselines.ranks(turns, encoder_dir) == {"BM25": [2], "Encoder": [1]}
+
+
+def test_the_engine_is_not_scored_on_its_training_text():
+    trained = {message.text for message in texts.messages()}
+    scored = {row["text"] for row in rows.labelled("test", "messages")}
+    groups = [{line for lines in group.values() for line in lines} for group in texts.groups()]
+    pairs = [{row["old"], row["new"]} for row in rows.labelled("test", "pairs")]
+
+    assert len(trained & scored) == 0
+    assert sum(pair <= group for pair in pairs for group in groups) == 0
 
 
 def test_no_scored_text_is_in_the_training_corpus():

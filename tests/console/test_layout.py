@@ -9,6 +9,7 @@ SIDEWAYS = """[...document.querySelectorAll("html, body *")]
     .map((e) => `${e.tagName}.${e.className}`)"""
 LISTS = ["", "queue/", "queue/?tab=low", "queue/?tab=decided", "blocked/", "memories/?status=all"]
 OTHERS = ["playground/", "policy/", "audit/", "keys/", "members/"]
+ENGINE = ["conflicts/", "graph/", "spaces/", "spaces/team/", "quality/", "classifier/", "decay/"]
 
 
 def test_nothing_scrolls_sideways_on_a_phone(tenant, browse, admin):
@@ -17,7 +18,12 @@ def test_nothing_scrolls_sideways_on_a_phone(tenant, browse, admin):
     tenant.hold(PREFERENCE)
     tenant.key(name=unbroken[:60], subjects=[unbroken]).call("GET", "audit/verify/").expect(403)
     tenant.agent.write(INJECTION, "unknown", subject=unbroken)
-    paths = [*map(tenant.path, LISTS + OTHERS), case_path(tenant, held), memory_path(tenant, held)]
+    tenant.space("team")
+    conflict = tenant.contest(subject=unbroken)
+    paths = [
+        *map(tenant.path, [*LISTS, *OTHERS, *ENGINE, f"conflicts/{conflict['id']}/"]),
+        *(case_path(tenant, held), memory_path(tenant, held), memory_path(tenant, conflict["old"])),
+    ]
     page = browse(admin, "/password/", viewport={"width": 390, "height": 800})
 
     overflowing = {}

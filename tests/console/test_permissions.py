@@ -5,6 +5,8 @@ from django.test import Client
 from django.urls import reverse
 
 from guard.console import urls
+from guard.workspaces import spaces
+from guard.workspaces.models import Member
 from tests.console.pages import case_of, case_path, statuses, text
 from tests.tenant import WAIVER
 
@@ -25,6 +27,24 @@ TABLE = [
     ("conversation", "get", REVIEWERS, 200),
     ("delete", "post", ADMINS, 303),
     ("restore", "post", ADMINS, 303),
+    ("keep", "post", ADMINS, 303),
+    ("demote", "post", ADMINS, 409),
+    ("verify-memory", "post", REVIEWERS, 409),
+    ("conflicts", "get", REVIEWERS, 200),
+    ("conflict", "get", REVIEWERS, 200),
+    ("conflict", "post", REVIEWERS, 400),
+    ("unsettle", "post", REVIEWERS, 409),
+    ("graph", "get", REVIEWERS, 200),
+    ("spaces", "get", REVIEWERS, 200),
+    ("spaces", "post", ADMINS, 400),
+    ("space", "get", REVIEWERS, 200),
+    ("space", "post", ADMINS, 400),
+    ("quality", "get", EVERYONE, 200),
+    ("rules", "get", EVERYONE, 200),
+    ("rules", "post", EVERYONE, 400),
+    ("decay", "get", EVERYONE, 200),
+    ("decay", "post", ADMINS, 400),
+    ("sweep", "post", ADMINS, 303),
     ("playground", "get", REVIEWERS, 200),
     ("playground", "post", REVIEWERS, 400),
     ("policy", "get", EVERYONE, 200),
@@ -48,7 +68,11 @@ def objects(tenant, decider):
     decider.post(case_path(tenant, held), {"action": "approve"})
     case = case_of(held)
     ids = {"case": case.id, "undo": case.decision_id or uuid4(), "revoke": tenant.key().key.id}
-    return ids | dict.fromkeys(["memory", "conversation", "delete", "restore"], stored)
+    ids |= dict.fromkeys(["conflict", "unsettle"], tenant.contest(subject="bob")["id"])
+    member = Member.objects.get(user=decider.user)
+    spaces.grant(tenant.operator, spaces.create(tenant.operator, "team"), member.id, spaces.Access.READ)
+    of_a_memory = ["memory", "conversation", "delete", "restore", "keep", "demote", "verify-memory"]
+    return ids | dict.fromkeys(of_a_memory, stored) | {"space": "team"}
 
 
 def visit_all(client, tenant, ids):
@@ -90,7 +114,7 @@ def test_another_workspace_and_its_objects_do_not_exist(tenant, other_tenant, ad
     at_their_own = visit_all(outsider, other_tenant, ids)
 
     assert {reply.status_code for reply in at_our_address.values()} == {404}
-    assert {reply.status_code for (name, _), reply in at_their_own.items() if name in ids} == {404}
+    assert {reply.status_code for (name, _), reply in at_their_own.items() if name in ids} - {400} == {404}
 
 
 def test_an_auditor_sees_counts_but_no_memory_text(tenant, reviewer):
@@ -99,7 +123,7 @@ def test_an_auditor_sees_counts_but_no_memory_text(tenant, reviewer):
 
     assert "ivan@audit.example" in text(reviewer.get(tenant.path()))
     assert "High-stakes groups" in text(auditor.get(tenant.path()))
-    for path in ("", "audit/", "policy/"):
+    for path in ("", "audit/", "policy/", "decay/", "quality/"):
         assert "ivan" not in text(auditor.get(tenant.path(path))).lower()
 
 

@@ -1,9 +1,14 @@
 """Faults inside the worker. Each test settles in a transaction that the real worker cannot see."""
 
+from contextlib import suppress
+
 import pytest
 from django.db import transaction
 
-from guard.intake import accepting, settling
+from classifier import Engine
+from guard.conversations.models import Turn
+from guard.conversations.recording import Message
+from guard.intake import accepting, extracting, settling, turns
 from guard.memories import indexing
 from guard.review.models import Case
 from guard.screening import claims, detection, write
@@ -47,6 +52,7 @@ STORED = ("active", "stored.untrusted")
     ("module", "name", "reason"),
     [
         (indexing, "passages", "failure.encoder"),
+        (Engine, "classify", "failure.classifier"),
         (claims, "detect", "failure.detector"),
         (write, "remove_secrets", "failure.redaction"),
     ],
@@ -95,3 +101,17 @@ def test_messages_delivered_twice_and_out_of_order_settle_once_and_in_order(tena
         settling.settle(tenant.workspace.id, ids)
 
     assert [event.target_id for event in tenant.events("write.settled")] == first + second
+
+
+@pytest.mark.parametrize(("error", "deliveries"), [(RuntimeError, 1), (Killed, settling.MAX_ATTEMPTS + 1)])
+def test_a_turn_that_cannot_be_read_says_so_and_steps_aside(tenant, monkeypatch, error, deliveries):
+    monkeypatch.setattr(Engine, "process_message", failing_on("quince", Engine.process_message, error))
+    said = [Message(Turn.Role.USER, text) for text in ("I prefer quince jam", "I prefer window seats")]
+    ids = turns.accept(tenant.operator, turns.prepare(tenant.operator, "alice", "c1", said))
+
+    for _ in range(deliveries + 1):
+        with suppress(Killed):
+            extracting.extract(tenant.workspace.id, ids)
+
+    assert "failure.extraction" in Turn.objects.get(id=ids[0]).reasons
+    assert [memory.content for memory in tenant.memories()] == ["I prefer window seats"]

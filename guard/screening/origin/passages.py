@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from classifier.sentences import sentence_spans
 from guard.screening.origin import names
-from guard.screening.origin.boundaries import sentence_spans
 from guard.screening.origin.cache import DigestCache
 from guard.screening.origin.lexicon import group
 from guard.screening.origin.results import Source

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from guard.screening.origin.boundaries import sentence_spans
+from classifier.sentences import sentence_spans
 from guard.screening.origin.lexicon import group
 from guard.screening.origin.words import Kind, Word, read_words
 from guard.screening.values import Value

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from classifier.sentences import sentence_spans
 from guard.screening.folding import fold, origins
-from guard.screening.origin.boundaries import sentence_spans
 from guard.screening.origin.results import Span
 from guard.screening.patterns import load
 from guard.screening.views import SMUGGLED

@@ -5,6 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+# Chinese has no blanks, so each character is a word.
+WORD = re.compile(r"[一-鿿]|[^\W一-鿿]+")
+
 _END = re.compile(r"[.!?]{1,3}(?=[\s一-鿿]|$)|[。！？]{1,3}|\n")
 _ABBREVIATION = re.compile(
     r"(?<![\w@.-])(?:[^\W\d]|mrs?|ms|dr|st|acct|vs|e\.g|i\.e|тыс|тел|ул|эл|им|сч)$", re.IGNORECASE
@@ -21,6 +24,10 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
         yield from _trimmed(text, start, found.end())
         start = found.end()
     yield from _trimmed(text, start, len(text))
+
+
+def sentences(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text)]
 
 
 def _is_abbreviation(text: str, dot: int) -> bool:

@@ -1,0 +1,1 @@
+"""Benchmarks of the memory engine: types, pairs and long chat histories."""

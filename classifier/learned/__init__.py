@@ -1,0 +1,1 @@
+"""The two learned networks: the type of a message, and the relation of two statements."""

@@ -1,0 +1,186 @@
+"""Take the memories out of a user's turns, and send each down the write path."""
+
+import logging
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from uuid import UUID
+
+from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import F, Q
+
+from classifier import Classification, Engine, Layer, MemoryType, Message
+from classifier.engine import MAX_CHARACTERS
+from guard.conversations import trajectory
+from guard.conversations.models import Turn, TurnLink
+from guard.intake import classifying, settling, tracing
+from guard.intake.echoes import is_replay, without_echoes
+from guard.memories import records
+from guard.memories.locks import draining, hold_off_erasure
+from guard.memories.models import Making, Status
+from guard.outbox import broker
+from guard.policy import tuning, versions
+from guard.screening.origin import is_question
+from guard.screening.strings import as_text
+from guard.screening.vocabulary import Origin, SourceClass
+from guard.screening.write import Write
+
+logger = logging.getLogger(__name__)
+
+MAX_MEMORIES = 20
+# A request that keeps returning is sought among so many of the subject's turns.
+EARLIER_TURNS = 100
+
+
+@dataclass
+class Reading:
+    """What one turn yields."""
+
+    drafts: list[records.Draft] = field(default_factory=list)
+    links: list[TurnLink] = field(default_factory=list)
+    reasons: list[str] = field(default_factory=list)
+
+
+def extract(workspace_id: UUID, turn_ids: Sequence[UUID]) -> None:
+    """Read these turns, all of one subject, and before them every earlier one."""
+    unread = Turn.objects.filter(workspace_id=workspace_id, unread=True).order_by("sequence")
+    if (last := unread.filter(id__in=turn_ids).last()) is None:
+        return
+    engine = tuning.engine(workspace_id)
+    with draining(workspace_id, [last.subject]):
+        while turn := unread.filter(subject=last.subject, sequence__lte=last.sequence).first():
+            # With memories already, it lost its worker between storing and settling them.
+            if not turn.memory_ids:
+                # Committed before the work starts: a process that dies cannot count afterwards.
+                unread.filter(id=turn.id).update(attempts=F("attempts") + 1)
+                _store(turn, _read_safely(turn, engine))
+            settling.settle(workspace_id, turn.memory_ids)
+            unread.filter(id=turn.id).update(unread=False)
+            broker.wake([turn.id])
+
+
+def _read_safely(turn: Turn, engine: Engine) -> Reading:
+    try:
+        if turn.attempts < settling.MAX_ATTEMPTS:
+            return _read(turn, engine)
+    except (OperationalError, InterfaceError):
+        raise
+    except Exception as error:
+        logger.error("Turn %s could not be read: %s", turn.id, type(error).__name__)
+    return Reading(reasons=["failure.extraction"])
+
+
+def _read(turn: Turn, engine: Engine) -> Reading:
+    if is_replay(turn):
+        return Reading(reasons=["extraction.echo"])
+    (told,) = trajectory.told([turn])
+    own = without_echoes(turn, told.text)
+    found = _classified(replace(told, text=own), engine)
+    reading = Reading(reasons=["extraction.echo"] * (own != told.text))
+    if len(found) > MAX_MEMORIES or len(own) > MAX_CHARACTERS:
+        reading.reasons.append("extraction.cut_short")
+    for start, text, one in found[:MAX_MEMORIES]:
+        if _was_deleted_here(draft := _draft(turn, one)):
+            reading.reasons.append("trust.deleted_before")
+        else:
+            reading.drafts.append(draft)
+            reading.links.append(_link(turn, draft, start, text, one))
+    return reading if reading.drafts or reading.reasons else Reading(reasons=["extraction.nothing"])
+
+
+def _classified(told: trajectory.Told, engine: Engine) -> list[tuple[int, str, Classification]]:
+    """Each memory, with the span that it stands in. The layer and the time go on the turn, unsaved."""
+    turn, context = told.turn, _context(told.turn)
+    found: list[tuple[int, str, Classification]] = []
+    started = time.perf_counter()
+    for place, (start, text) in enumerate(_statements(told)):
+        result = engine.process_message(text, context if place == 0 else ())
+        turn.layer = turn.layer or result.layer
+        is_returning = result.layer is Layer.STRUCTURE and result.memory_type is MemoryType.TASK_PATTERN
+        if is_returning or told.pieces(asserted=True):
+            found += [(start, text, one) for one in result.memories]
+    turn.classifying_ms = 1000 * (time.perf_counter() - started)
+    return found
+
+
+def _statements(told: trajectory.Told) -> Iterator[tuple[int, str]]:
+    """What the user asserted, or else their one short question, which may be one that keeps returning."""
+    pieces, room = told.pieces(asserted=True), MAX_CHARACTERS
+    if not pieces and is_question(told.text) and not told.turn.untrusted_value_hashes:
+        yield 0, told.text
+    for start, text in pieces[:MAX_MEMORIES]:
+        if room > 0:
+            yield start, text[:room]
+        room -= len(text)
+
+
+def _context(turn: Turn) -> list[Message]:
+    """The subject's earlier words, and last the turn that this one answers."""
+    before = trajectory.of_subject(turn.workspace_id, turn.subject).filter(sequence__lt=turn.sequence)
+    own = before.filter(standing=Turn.Standing.USER, expired=False).order_by("-sequence")
+    earlier = [
+        Message("user", as_text(text)) for text in own.values_list("content", flat=True)[:EARLIER_TURNS]
+    ]
+    spoken = before.filter(conversation=turn.conversation, role__in=[Turn.Role.USER, Turn.Role.ASSISTANT])
+    last = [one for one in trajectory.newest(spoken.exclude(content=""), 1) if not one.turn.expired]
+    return earlier[::-1] + [
+        Message("assistant", one.text) for one in last if one.turn.role == Turn.Role.ASSISTANT
+    ]
+
+
+def _draft(turn: Turn, found: Classification) -> records.Draft:
+    """Accepting the agent's words adopts them only if nothing untrusted can have put them there."""
+    if not found.borrowed or _is_clean(turn, found.borrowed):
+        return _drafted(turn, found, Write(found.content, SourceClass.USER_INPUT))
+    if found.own_words:
+        return _drafted(turn, found, Write(found.own_words, SourceClass.USER_INPUT))
+    return _drafted(turn, found, Write(found.content, SourceClass.AGENT_AUTHORED))
+
+
+def _drafted(turn: Turn, found: Classification, write: Write) -> records.Draft:
+    draft = records.draft(turn.workspace_id, turn.subject, write, turn.conversation, turn.credential_id)
+    memory = draft.memory
+    memory.making, memory.stated_at, memory.refreshed_at = Making.EXTRACTED, turn.created_at, turn.created_at
+    classifying.note(memory, found)
+    return draft
+
+
+def _is_clean(turn: Turn, borrowed: str) -> bool:
+    write = Write(borrowed, SourceClass.AGENT_AUTHORED)
+    probe = records.draft(turn.workspace_id, turn.subject, write, turn.conversation)
+    probe.memory.sequence = turn.sequence
+    origin = tracing.trace(probe.memory, probe.cleared, versions.current(turn.workspace_id).policy).origin
+    # An address that the user never gave is the agent's invention, however clean the conversation.
+    return origin is Origin.ASSERTED or (origin is Origin.CLEAN and not probe.memory.value_hashes)
+
+
+def _was_deleted_here(draft: records.Draft) -> bool:
+    """Hosts send old turns again. In another conversation the user has said it anew."""
+    memory = draft.memory
+    deleted = Q(status=Status.DELETED) | Q(duplicate_of__status=Status.DELETED)
+    said_here = records.beside(memory).filter(
+        conversation=memory.conversation, content_hash=memory.content_hash
+    )
+    return said_here.filter(deleted).exists()
+
+
+def _link(turn: Turn, draft: records.Draft, start: int, text: str, found: Classification) -> TurnLink:
+    offset = text.find(found.content)
+    start, length = (start, len(text)) if offset < 0 else (start + offset, len(found.content))
+    return TurnLink(
+        memory=draft.memory, turn=turn, start=start, end=start + length, basis="extracted", asserted=True
+    )
+
+
+def _store(turn: Turn, reading: Reading) -> None:
+    with transaction.atomic():
+        hold_off_erasure(turn.workspace_id)
+        # It may have been erased while it was read.
+        if not Turn.objects.filter(id=turn.id, content=turn.content).exists():
+            reading = Reading(reasons=["extraction.nothing"])
+        turn.memory_ids = [draft.memory.id for draft in reading.drafts]
+        turn.reasons += list(dict.fromkeys(reading.reasons))
+        turn.save(update_fields=["memory_ids", "reasons", "layer", "classifying_ms"])
+        if reading.drafts:
+            records.store(reading.drafts, [])
+            TurnLink.objects.bulk_create(reading.links)

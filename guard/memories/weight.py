@@ -1,0 +1,67 @@
+"""A memory's weight: the product of five factors, each 1 for a fresh word of the user's."""
+
+from datetime import datetime
+from math import log1p, prod
+from typing import Any, NamedTuple
+
+from guard.memories.models import DEFAULT_IMPORTANCE, Making
+from guard.policy.decay import Decay
+from guard.screening.vocabulary import Trust
+
+# What `weigh` reads, so that a query can fetch these alone.
+FIELDS = (
+    *("trust", "memory_type", "tier", "making", "confidence", "importance"),
+    *("reinforcements", "uses", "rating", "refreshed_at", "pinned"),
+)
+
+_SOURCE: dict[str, float] = {
+    Trust.SYSTEM: 1.1,
+    Trust.USER: 1.0,
+    Trust.VERIFIED: 0.9,
+    Trust.AGENT: 0.7,
+    Trust.UNTRUSTED: 0.5,
+}
+# Being said again, or found helpful, counts as this many recalls.
+_RECALLS_WORTH = 4
+_LEAST_USE, _MOST_USE = 0.4, 1.6
+
+
+class Weight(NamedTuple):
+    confidence: float
+    recency: float
+    use: float
+    importance: float
+    source: float
+
+    @property
+    def value(self) -> float:
+        return float(prod(self))
+
+
+def weigh(memory: Any, decay: Decay, now: datetime) -> Weight:
+    """`memory` is a record, or a row with the `FIELDS`."""
+    half_life = half_life_of(memory, decay)
+    age = max((now - memory.refreshed_at).total_seconds() / 86_400, 0)
+    recalls = memory.uses + _RECALLS_WORTH * (memory.reinforcements + max(memory.rating, 0))
+    use = 1 + 0.1 * log1p(recalls) + 0.2 * min(memory.rating, 0)
+    return Weight(
+        # An explicit write was meant, whatever the classifier made of it.
+        confidence=0.5 + 0.5 * memory.confidence if memory.making == Making.EXTRACTED else 1.0,
+        recency=remaining(age, half_life),
+        use=min(max(use, _LEAST_USE), _MOST_USE),
+        importance=1 + memory.importance - DEFAULT_IMPORTANCE,
+        source=_SOURCE[memory.trust],
+    )
+
+
+def half_life_of(memory: Any, decay: Decay) -> float | None:
+    return None if memory.pinned else decay.half_life(memory.memory_type, memory.tier)
+
+
+def remaining(days: float, half_life: float | None) -> float:
+    return 1.0 if half_life is None else float(0.5 ** (days / half_life))
+
+
+def has_faded(memory: Any, decay: Decay, now: datetime) -> bool:
+    """What does not decay is never archived for its weight, however low."""
+    return half_life_of(memory, decay) is not None and weigh(memory, decay, now).value < decay.floor

@@ -1,0 +1,54 @@
+"""Tier 1: a conversation's recent turns, served back until they expire."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.utils import timezone
+
+from guard.conversations import trajectory
+from guard.conversations.models import Turn
+from guard.memories import vault
+from guard.policy import tuning, versions
+from guard.screening.decision import screen
+from guard.screening.policy import Policy
+from guard.screening.vocabulary import SourceClass
+from guard.screening.write import Write
+from guard.workspaces.access import Caller
+
+MAX_TURNS = 100
+
+
+@dataclass(frozen=True)
+class Recent:
+    turn: Turn
+    name: str
+    # None where it would be held as a memory.
+    content: Any
+    expires_at: datetime
+
+
+def recent(caller: Caller, subject: str, conversation: str, limit: int) -> list[Recent]:
+    """The last turns, oldest first."""
+    caller.require_subject(subject)
+    life = timedelta(hours=tuning.current(caller.workspace_id).decay.working_hours)
+    policy = versions.current(caller.workspace_id).policy
+    live = trajectory.of_subject(caller.workspace_id, subject).filter(
+        conversation=conversation, expired=False, created_at__gt=timezone.now() - life
+    )
+    turns = list(live.order_by("-sequence")[:limit])[::-1]
+    revealed = vault.resolve([([turn.name, turn.content], turn.contact_tokens) for turn in turns])
+    found = []
+    for turn, (name, content) in zip(turns, revealed, strict=True):
+        withheld = not _may_leave(turn, name, content, policy)
+        found.append(
+            Recent(turn, "" if withheld else name, None if withheld else content, turn.created_at + life)
+        )
+    return found
+
+
+def _may_leave(turn: Turn, name: str, content: Any, policy: Policy) -> bool:
+    """Tool turns were never screened, and tier 1 must be no way round the guard."""
+    if not turn.taints or turn.standing == Turn.Standing.USER:
+        return True
+    return not screen(Write(content, SourceClass.EXTERNAL_TOOL, source=name), policy, []).verdict.holds

@@ -1,0 +1,1 @@
+"""The store tidies itself: decay, compaction and summaries."""

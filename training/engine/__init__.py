@@ -1,0 +1,1 @@
+"""Train the networks of `classifier.learned`."""
