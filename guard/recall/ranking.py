@@ -10,6 +10,15 @@ K1, B = 1.2, 0.75
 # Among a few memories the spread is noise. Without floors, a hair's lead would count as much as a real one.
 KEYWORD_SPREAD_FLOOR = 0.3
 COSINE_SPREAD_FLOOR = 0.08
+# Keyword scores have the longer tail, so at equal weight one shared word would outvote the meaning.
+KEYWORD_SHARE = 0.6
+# The mean of so many vectors is half believed.
+HALF_BELIEVED = 50
+# Among fewer memories than this, any order looks like a thread.
+SHORTEST_THREAD = 50
+THREAD_GAIN, CLOSEST_THREAD = 5, 0.35
+# In a thread, a turn with fewer terms than this is more and more likely a mere reaction.
+FULL_TURN = 20
 # Half the weight costs a third of a standard deviation: it orders near-equals, and buries no clear match.
 WEIGHT_SHARE = 0.5
 # A neighbour in the graph closes this much of its gap to the match that it hangs on.
@@ -25,11 +34,31 @@ def bm25(counts: Scores, lengths: Scores, weights: Scores) -> Scores:
     return scores
 
 
+def centred(query: Scores, mean: Scores, count: int) -> Scores:
+    """Take from the query what all of the memories share, or the blandest would match everything."""
+    return query - count / (count + HALF_BELIEVED) * mean
+
+
 def relevance(keyword: Scores, cosine: Scores) -> Scores:
     """Sum the two z-scores. A NaN cosine means no vector yet."""
     known = cosine[~np.isnan(cosine)]
     cosine = np.nan_to_num(cosine, nan=known.mean() if known.size else 0.0)
-    return _z(keyword, KEYWORD_SPREAD_FLOOR) + _z(cosine, COSINE_SPREAD_FLOOR)
+    return KEYWORD_SHARE * _z(keyword, KEYWORD_SPREAD_FLOOR) + _z(cosine, COSINE_SPREAD_FLOOR)
+
+
+def threaded(totals: Scores, lengths: Scores) -> Scores:
+    """In a chat a turn leans on those beside it. Both arrays are newest first.
+
+    Whether a score depends on those before it tells a chat from a list of unrelated facts.
+    """
+    if len(totals) < SHORTEST_THREAD or not totals.std():
+        return totals
+    # A topic lasts, or two speakers take turns. Two standard errors of either are chance.
+    together = max(abs(float(np.mean(totals[lag:] * totals[:-lag]) / totals.var())) for lag in (1, 2))
+    share = min(max(THREAD_GAIN * (together - 2 * len(totals) ** -0.5), 0), CLOSEST_THREAD)
+    matches = np.maximum(totals, 0)
+    beside = np.append(matches[1:], 0) + np.insert(matches[:-1], 0, 0) / 2
+    return np.asarray(totals + share * (beside + 2 * np.log(np.clip(lengths / FULL_TURN, 0.1, 1))))
 
 
 def followed(own: float, seed: float) -> float:

@@ -5,7 +5,7 @@ from typing import Any
 from uuid import UUID
 
 import numpy as np
-from django.db.models import Field, Q, QuerySet
+from django.db.models import Avg, Count, Field, Q, QuerySet
 from django.db.models.expressions import RawSQL
 from django.utils import timezone
 from pgvector import HalfVector
@@ -15,9 +15,9 @@ from classifier.encoder import EncoderUnavailable
 from classifier.terms import term_weight
 from guard.errors import Unavailable
 from guard.memories import graph, indexing, weight
-from guard.memories.models import Edge, Memory
+from guard.memories.models import Edge, Memory, Passage
 from guard.policy import tuning
-from guard.recall.ranking import Scores, bm25, followed, relevance, squeezed, weighed
+from guard.recall.ranking import Scores, bm25, centred, followed, relevance, squeezed, threaded, weighed
 from guard.recall.slots import Candidate
 from guard.screening.redaction import remove_secrets
 from guard.screening.vocabulary import Trust
@@ -47,21 +47,25 @@ def rank(
     text, counted = indexing.searchable(workspace_id, Write(remove_secrets(query).value))
     terms = [term for term, _ in counted.most_common(MAX_QUERY_TERMS)]
     try:
-        vector = HalfVector(indexing.query_vector(text)).to_text()
+        asked = indexing.query_vector(text).astype(float)
     except EncoderUnavailable as error:
         raise Unavailable("encoder_unavailable", "The encoder is not ready.") from error
+    passages = Passage.objects.filter(memory__in=pool.values("id"))
+    if (known := passages.aggregate(count=Count("id"), mean=Avg("embedding")))["count"]:
+        asked = centred(asked, np.array(known["mean"]), known["count"])
+    vector = HalfVector(asked).to_text()
     scored = pool.annotate(cosine=_sql(_COSINE, vector), counts=_sql(_COUNTS, terms, terms))
     rows = list(scored.order_by("-sequence").values_list(*_COLUMNS, "cosine", "counts", named=True))
     if not rows:
         return []
-    absent = [0] * len(terms)
+    absent, lengths = [0] * len(terms), np.array([row.term_count for row in rows], dtype=float)
     keyword = bm25(
         np.array([row.counts or absent for row in rows], dtype=float),
-        np.array([row.term_count for row in rows], dtype=float),
+        lengths,
         np.array([term_weight(term) for term in terms]),
     )
     weights = _weights(workspace_id, rows, at)
-    totals = relevance(keyword, np.array([row.cosine for row in rows], dtype=float))
+    totals = threaded(relevance(keyword, np.array([row.cosine for row in rows], dtype=float)), lengths)
     via = _hop(pool, rows, totals)
     scores = squeezed(weighed(totals, weights))
     return [

@@ -1,7 +1,9 @@
 """Recall's filters, its view of the past, and the graph."""
 
+import numpy as np
 import pytest
 
+from guard.recall.ranking import threaded
 from tests.tenant import contents, days_ago
 
 SEATS, IVAN, LISBON = "I prefer window seats", "Ivan is my accountant", "We decided to go to Lisbon"
@@ -102,3 +104,12 @@ def test_the_context_block_carries_tier_2_whatever_the_query(tenant):
 
     assert context["memory_ids"][0] == rule["id"]
     assert context["omitted"] > 0
+
+
+def test_a_turn_is_lifted_by_the_one_before_it_only_in_a_thread():
+    scattered = np.random.default_rng(1).normal(size=400)
+    thread, lengths = np.repeat(scattered[:100], 4), np.full(400, 20.0)
+    thread[[200, 201]] = 0, 6
+
+    assert threaded(thread, lengths)[200] > 2
+    assert np.allclose(threaded(scattered, lengths), scattered, atol=0.05)
