@@ -74,11 +74,10 @@ def test_the_baselines_rank_each_questions_turn(encoder_dir):
 def test_the_engine_is_not_scored_on_its_training_text():
     trained = {message.text for message in texts.messages()}
     scored = {row["text"] for row in rows.labelled("test", "messages")}
-    groups = [{line for lines in group.values() for line in lines} for group in texts.groups()]
-    pairs = [{row["old"], row["new"]} for row in rows.labelled("test", "pairs")]
+    trained |= {line for group in texts.groups() for lines in group.values() for line in lines}
+    scored |= {row[side] for row in rows.labelled("test", "pairs") for side in ("old", "new")}
 
     assert len(trained & scored) == 0
-    assert sum(pair <= group for pair in pairs for group in groups) == 0
 
 
 def test_no_scored_text_is_in_the_training_corpus():
