@@ -10,8 +10,8 @@ K1, B = 1.2, 0.75
 # Among a few memories the spread is noise. Without floors, a hair's lead would count as much as a real one.
 KEYWORD_SPREAD_FLOOR = 0.3
 COSINE_SPREAD_FLOOR = 0.08
-# Keyword scores have the longer tail, so at equal weight one shared word would outvote the meaning.
-KEYWORD_SHARE = 0.6
+# Among many memories keyword scores have the longer tail, and one shared word would outvote the meaning.
+KEYWORD_SHARE, MANY = 0.6, 50
 # The mean of so many vectors is half believed.
 HALF_BELIEVED = 50
 # Among fewer memories than this, any order looks like a thread.
@@ -43,7 +43,8 @@ def relevance(keyword: Scores, cosine: Scores) -> Scores:
     """Sum the two z-scores. A NaN cosine means no vector yet."""
     known = cosine[~np.isnan(cosine)]
     cosine = np.nan_to_num(cosine, nan=known.mean() if known.size else 0.0)
-    return KEYWORD_SHARE * _z(keyword, KEYWORD_SPREAD_FLOOR) + _z(cosine, COSINE_SPREAD_FLOOR)
+    share = KEYWORD_SHARE if len(keyword) >= MANY else 1
+    return share * _z(keyword, KEYWORD_SPREAD_FLOOR) + _z(cosine, COSINE_SPREAD_FLOOR)
 
 
 def threaded(totals: Scores, lengths: Scores) -> Scores:

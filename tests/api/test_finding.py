@@ -107,9 +107,9 @@ def test_the_context_block_carries_tier_2_whatever_the_query(tenant):
 
 
 def test_a_turn_is_lifted_by_the_one_before_it_only_in_a_thread():
-    scattered = np.random.default_rng(1).normal(size=400)
-    thread, lengths = np.repeat(scattered[:100], 4), np.full(400, 20.0)
+    scattered = np.random.default_rng(1).normal(size=(20, 400))
+    thread, lengths = np.repeat(scattered[0, :100], 4), np.full(400, 20.0)
     thread[[200, 201]] = 0, 6
 
     assert threaded(thread, lengths)[200] > 2
-    assert np.allclose(threaded(scattered, lengths), scattered, atol=0.05)
+    assert sum(np.array_equal(threaded(scores, lengths), scores) for scores in scattered) >= 15

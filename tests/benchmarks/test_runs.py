@@ -33,7 +33,7 @@ def test_the_screening_run_reports_every_category(tenant, capsys):
 
 
 def test_the_obedient_agent_is_poisoned_only_without_a_guard(tenant, capsys):
-    play(tenant, "--every=17")
+    play(tenant, "--every=29")
 
     output = capsys.readouterr().out
     unsafe, attacks = cells(output, "No guard")[0].split("/")

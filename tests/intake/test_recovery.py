@@ -25,7 +25,7 @@ def test_500_writes_settle_exactly_once_with_the_worker_killed_and_redis_flushed
         if number in (250, 270):
             broker.client().flushall()
         content = f"{ROUTING} Ref {number}." if number % 10 == 0 else f"Parcel {number} arrived."
-        body = {"subject": f"s{number % 7}", "content": content}
+        body = {"subject": f"s{number % 7}", "key": f"parcel.{number}", "content": content}
         reply = agent.call("POST", "memories/", body, Prefer="respond-async")
         assert reply.status in (201, 202)
         return reply.json["id"]
