@@ -1,0 +1,1 @@
+"""Isolated trial runs. No Django. See docs/sandbox.md."""
