@@ -1,0 +1,13 @@
+"""Read a skill's prose for hidden, harmful and off-purpose instructions. See docs/skill-prose.md."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from guard.screening.skill.pieces import Piece
+from guard.screening.skill.prose import overrides
+from guard.screening.skill.remarks import Remark
+
+
+def read(pieces: Sequence[Piece], purpose: str, encoder_dir: Path) -> list[Remark]:
+    """`purpose` is the skill's name and description. Raises `WeightsUnavailable` or `EncoderUnavailable`."""
+    return overrides.remarks(pieces)
