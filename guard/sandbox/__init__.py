@@ -1,4 +1,4 @@
-"""Trial runs of a skill's scripts under bubblewrap. No Django."""
+"""Isolated trial runs. No Django. See docs/sandbox.md."""
 
 from guard.sandbox.report import Breach, Limits, Report, Request, Unavailable
 from guard.sandbox.trial import run

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from rattler import Client, Gateway, VirtualPackage, install, solve
@@ -40,7 +41,7 @@ def install_programs(home: Home) -> None:
         with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
             # The protocol's empty methods are meant as defaults, but mypy takes them for abstract.
             reporter = Reporter(progress)  # type: ignore[abstract]
-            asyncio.run(_fetch(scratch, target, reporter))
+            asyncio.run(fetch(programs.PACKAGES, scratch, target, reporter))
         (scratch / "prefix" / programs.STAMP).write_bytes(os.fsencode(target))
         shutil.rmtree(target, ignore_errors=True)
         (scratch / "prefix").rename(target)
@@ -48,12 +49,14 @@ def install_programs(home: Home) -> None:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-async def _fetch(scratch: Path, target: Path, reporter: Reporter) -> None:
+async def fetch(
+    packages: Sequence[str], scratch: Path, target: Path, reporter: Reporter | None = None
+) -> None:
     # The client takes its proxies and certificate authorities from the environment and the system.
     client = Client([RetryMiddleware(3)])
     records = await solve(
         ["conda-forge"],
-        programs.PACKAGES,
+        packages,
         gateway=Gateway(cache_dir=scratch / "index", client=client),
         virtual_packages=VirtualPackage.detect(),
     )
@@ -63,6 +66,7 @@ async def _fetch(scratch: Path, target: Path, reporter: Reporter) -> None:
         alternative_target_prefix=target,
         cache_dir=scratch / "packages",
         client=client,
+        show_progress=False,
         reporter=reporter,
     )
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 
-from memguard_site.embedded import application, locks, processes, python, sharing, signals
+from memguard_site.embedded import application, bubblewrap, locks, processes, python, sharing, signals
 from memguard_site.embedded.errors import StartError
 from memguard_site.embedded.supervisor import Child, Supervisor
 from memguard_site.embedded.terminal import say
@@ -53,6 +53,8 @@ def _serve(home: Home, port: int, web_workers: int, *, demo: bool) -> None:
         supervisor, "migrate the database", _manage("migrate", "--no-input", "--skip-checks", "--verbosity=0")
     )
     _step(supervisor, "prepare the encoder", python.command("memguard_site.embedded.encoder"))
+    if bubblewrap.is_wanted(home):
+        python.run(home, "setup", bubblewrap.command(), meanwhile=supervisor.tick)
     say("Starting the web server, the worker and the scheduler.")
     for child in _application(home, port, web_workers):
         supervisor.add(child)
