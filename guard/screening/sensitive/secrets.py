@@ -32,12 +32,18 @@ def redact(string: str, label: str) -> tuple[str, list[Hit]]:
     return string, [_hit(span) for span in placed]
 
 
-def _find(text: Text) -> list[Span]:
+def secret_spans(text: Text) -> list[Span]:
+    """Return what each detector found, in bytes of `text.data`, unordered and with overlaps."""
     spans = [Span(0, len(text.data), kind)] if (kind := labelled_kind(text)) else []
     if len(text.data.strip(BLANK)) >= _SHORTEST:
         spans += (span for rule in _RULES.candidates(text) for span in rule.spans(text))
         spans += find_cards(text)
         spans += find_credentials(text)
+    return spans
+
+
+def _find(text: Text) -> list[Span]:
+    spans = secret_spans(text)
     return list(text.locate(_merged(spans))) if spans else []
 
 
