@@ -68,7 +68,7 @@ def start(
                 (info, told), (blocked, release) = _pipe(ours, theirs), _pipe(theirs, ours)
                 passed += [told, blocked]
                 command += ["--info-fd", str(told), "--userns-block-fd", str(blocked)]
-                command += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]
+                command += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--cap-add", "CAP_CHOWN"]
                 os.fchown(written, NOBODY, NOBODY)  # or the trial could not open /dev/stdout
             else:
                 command += ["--uid", str(NOBODY), "--gid", str(NOBODY)]

@@ -15,6 +15,7 @@ from tests.runtime.harness import eventually
 
 ORDINARY_SHELL = b"""#!/usr/bin/env bash
 set -euo pipefail
+test -O .
 mkdir -p "$PWD/out/deep" /tmp/a/b && cd out
 printf 'b\\na\\n' | sort | awk '{print $1}' > "$(mktemp)"
 diff <(echo a) <(echo a) > /dev/null

@@ -54,7 +54,9 @@ def _confine_self() -> None:
     Path("/proc/self/oom_score_adj").write_text("1000")
     os.nice(NICENESS)
     os.umask(0o022)
+    Path(FOLDER).chmod(0o755)
     if os.getuid() == 0:
+        os.chown(FOLDER, NOBODY, NOBODY)
         kernel.prctl(kernel.PR_SET_KEEPCAPS, 1)
         os.setgroups([])
         os.setgid(NOBODY)
