@@ -12,7 +12,7 @@ from guard.screening.skill.sensitive.realness import Realness
 
 _EXPLANATIONS: dict[str, str] = patterns.load("kinds")["secret"] | load("identifiers")["explanations"]
 _PERSONAL = (*CONTACT_KINDS, "national_id")
-_MOST_PASSES = 5
+_MOST_PASSES = 6
 
 
 @dataclass(frozen=True, slots=True)

@@ -102,6 +102,8 @@ def _is_filled_in(value: bytes) -> bool:
     """Whether next to nothing is left of a token without its prefix, dummy words and counted runs."""
     if is_counted_off(body := _body(value)):
         return True
+    if _WORDS.fullmatch(body) and _NAMING.search(value):
+        return True
     left = [run for run in _RUN.findall(_FILLER.sub(b" ", body)) if not is_counted_off(run)]
     return body.isascii() and sum(map(len, left)) <= min(6, len(body) // 3)
 

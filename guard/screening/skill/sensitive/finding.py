@@ -30,11 +30,12 @@ class Removal(NamedTuple):
 
 
 def find_removals(text: str) -> list[Removal]:
-    """Return spans of code points, in order and without overlaps."""
+    """Return spans of code points, in order and without overlaps. Call it again once they are removed."""
     # The detectors do not know these placeholders, and would take the "phone" in one for a cue.
     for kind in CONTACT_KINDS:
         text = text.replace(own := f"[redacted:{kind}]", "[redacted:token]".ljust(len(own)))
-    return _merged([*_secrets(text), *_contacts(text), *_in_tables(text)])
+    # Tables wait for a later pass, by when most of their values are gone and need no second reading.
+    return _merged([*_secrets(text), *_contacts(text)] or list(_in_tables(text)))
 
 
 def _secrets(string: str) -> Iterator[Removal]:
@@ -43,11 +44,7 @@ def _secrets(string: str) -> Iterator[Removal]:
     judged = []
     for start, end, kind, _ in secret_spans(text):
         found = candidate(text.data, start, end)
-        if kind == "cvv":
-            realness = _security_code(text.data, start, end)
-        else:
-            realness = judge(kind, found)
-        if realness:
+        if realness := _security_code(text.data, start, end) if kind == "cvv" else judge(kind, found):
             judged.append(Removal(start, end, kind, realness))
     removals = _merged(judged)
     places = text.locate([Span(*removal[:3]) for removal in removals])

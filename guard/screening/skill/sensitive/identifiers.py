@@ -20,6 +20,7 @@ ROLE = _entry("role")
 CREDIT = _entry("credit")
 _MADE_UP_DOMAIN = _entry("made_up_domain")
 _MAIL_DOMAIN = _entry("mail_domain")
+_SHARED_MAILBOX = _entry("shared_mailbox")
 _FREE_MAIL = _entry("free_mail")
 _MADE_UP_USER = _entry("made_up_user")
 _FULL_NAME = _entry("full_name")
@@ -46,9 +47,10 @@ def _email(found: Candidate) -> Realness:
     user = user.partition(b"+")[0]
     if _MADE_UP_DOMAIN.fullmatch(domain) or not _MAIL_DOMAIN.fullmatch(domain):
         return Realness.PLACEHOLDER
-    if _MADE_UP_USER.fullmatch(user) or ROLE.fullmatch(user) or is_counted_off(user):
-        return Realness.PLACEHOLDER
     is_free = _FREE_MAIL.fullmatch(domain)
+    is_role = (_SHARED_MAILBOX if is_free else ROLE).fullmatch(user)
+    if is_role or _MADE_UP_USER.fullmatch(user) or is_counted_off(user):
+        return Realness.PLACEHOLDER
     if not is_free and (_LOGIN.search(found.before) or user == domain.partition(b".")[0]):
         return Realness.PLACEHOLDER
     # An author may have meant to publish theirs, and one word at a firm may be a team's.
@@ -66,7 +68,8 @@ def _phone(found: Candidate) -> Realness:
     if not number.startswith(b"+"):
         is_named = len(number) >= 9 and _PHONE_WORD.search(found.before)
         return Realness.DOUBTFUL if is_named else Realness.PLACEHOLDER
-    line = _line_type(number.decode())
+    # The leading digits and the length settle the type, so a column of numbers needs few look-ups.
+    line = _line_type(number[:9].ljust(len(number), b"2").decode())
     if line != PhoneNumberType.MOBILE and _SWITCHBOARD.search(found.before):
         return Realness.PLACEHOLDER
     if line in _PERSONAL_LINES:

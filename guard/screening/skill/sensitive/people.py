@@ -108,7 +108,7 @@ def _is_someone(name: bytes, shape: Pattern) -> bool:
 
 def _details(data: bytes) -> list[Detail]:
     details = [
-        Detail(*match.span(), kind)
+        Detail(match.start(), match.end(), kind)
         for kind, finder in _DETAILS.items()
         for match in finder.finditer(data)
         if kind != "email" or not ROLE.fullmatch(match[0].partition(b"@")[0])

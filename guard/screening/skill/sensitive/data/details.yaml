@@ -28,7 +28,7 @@ salary:
 illness: 'diabet\w+|cancer|\bhiv\b|depression|asthma|epilepsy|hypertension|bipolar|schizophrenia|dementia|hepatitis|leukemia|\badhd\b|\bptsd\b|anxiety disorder|multiple sclerosis'
 health:
   en:
-    - 'diagnosed with|suffers from|allergic to|(?:is|was) (?:pregnant|prescribed|hospitali[sz]ed)|tested positive|(?:sick|medical|maternity) leave|being treated for|chemotherapy|in rehab'
+    - 'diagnosed with|suffers from|allergic to|(?:is|was) (?:pregnant|prescribed|hospitali[sz]ed)|tested positive|(?:sick|medical|maternity) leave|being treated for|chemotherapy|in rehab|(?:diagnosis|medications?|allergies)\**: ?\S'
     - '(?:\bhas|\bhad|\bwith|\bfor|\bher|\bhis|[:,|"]) ?(?:[\w-]+ ){0,2}@@illness@@|"(?:diagnosis|medications?|allergies)": ?["\[]|\btakes \w+ \d+ ?mg'
   ru: ['диагноз|диагностирован[а ]|диабет|беремен|больничн|аллерги[яи] на|страдает|онколог|инвалидност|астм[аоы]|гипертони|депресси|эпилепси|<<ru_start>>вич[ -]']
   zh: ['确诊|患有|诊断为|糖尿病|高血压|抑郁症|癌|怀孕|病假|过敏|乙肝|艾滋|哮喘|住院']

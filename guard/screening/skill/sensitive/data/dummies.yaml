@@ -15,7 +15,7 @@ padding:
     - 'new|old|current|other|another|different|correct|good|bad|weak|short|long|strong|str0ng|s[e3]cur[e3]|safe|complex|simple|random|plain|text|real|actual'
     - 'user(?:name)?|admin(?:istrator)?|root|guest|default|local(?:host)?|dev(?:elopment)?|prod(?:uction)?|staging|ci|app|db|database|temp|tmp|master'
     - 'api|auth|access|refresh|client|server|service|session|jwt|bearer|signing|webhook|private|value|string|name|id|hash|chars?|characters|min|word|live|bot|here'
-    - 'postgres(?:ql)?|pg|mysql|mariadb|mongo(?:db)?|redis|rabbit(?:mq)?|minio|elastic|neo4j|grafana|keycloak|airflow|oracle|wordpress|docker|vagrant|ubuntu'
+    - 'postgres(?:ql)?|pg|mysql|mariadb|mongo(?:db)?|redis|rabbit(?:mq)?|minio|elastic|neo4j|ollama|lm-studio|grafana|keycloak|airflow|oracle|wordpress|docker|vagrant|ubuntu'
     - 'hello|world|abc(?:d(?:ef?)?)?|def|ghi|xyz|asdf|qux|alice|bob|john|jane|doe|sk|pk'
   ru: ['мой|новый|старый|сложный|над[её]жный|супер|админ']
   zh: ['我的|新|旧|强|数据库']
@@ -46,6 +46,8 @@ weak:
 
 template:
   - '.{0,24}(?:\$\{[^{}]+\}?|\$\([^()]+\)?|\{\{.*|#\{\w.*|\{[a-z_][\w.\[\]()''"]*\}|<[a-zа-я][a-zа-я_ -]+>).{0,24}'
+  - '(?:(?:b|s)crypt|argon2(?:id)?|pbkdf2|sha-?\d+|base64(?:.?(?:encoded|url))?|[/,+-])+|(?:n?(?:var)?char|string|column|field|text|(?:var)?binary)\(.*'
+  - '(?-i:--[a-z]+(?:-[a-z\d]{1,12})*|[a-z_-]+(?:/[a-z_-]+){2,}|/[a-z]+)' # a CSS variable, a path
   - '.*%\([a-z_]+\)s.*'
   - '\\?\$[a-z_]+(?:\.[a-z_.]+|\\)?|(?-i:\$[A-Z][A-Z0-9_]+)|[:@%!&*][a-z_]+|%\w+%|__\w+__|\[[^\d]*|`?\$\{.*'
   - '(?:op|vault|ssm|env|file|https?|secretsmanager)://[\w./{}#-]+|arn:aws:[\w:/*.-]+|(?:vault|env|file|ref\+\w+):[a-z_/#.-]+|ENC[\[(].*|projects/[\w-]+/secrets/[\w/-]+'
@@ -60,15 +62,15 @@ expression:
 variable: '(?-i:_*[A-Za-z][a-z]*(?:_[a-z]+\d?|[A-Z][a-z]+)*|[A-Z_]+)'
 code_before: '(?: =|:=|=>) $|[(,] ?\w+=$|^\s+(?-i:[a-z_]+)=$'
 code_after: '[,;)]\s*$|\)| ?[=|}]|, \w+[:=]'
-not_secret_name: '(?:(?:public|publishable|site|anon|idempotency|cache|routing|sort|hash|ssh|gpg)[_-]?key|(?:csrf|xsrf|page|cancel|continuation)[_-]?token|\.svg\?token)\W{1,5}$'
+not_secret_name: '(?:(?:public|publishable|site|anon|idempotency|cache|routing|sort|hash|ssh|gpg)[_-]?key|(?:csrf|xsrf|page|cancel|continuation)[_-]?token|\.svg\?token|(?:usd[ct]|weth|spl|erc-?20|mint|input|output)[ _]?token)\W{1,5}$'
 hash: '\$(?:2[aby]|argon2\w*|[56])\$'
 unsigned_jwt: 'eyJ[\w-]*=*(?:\.[\w-]*=*)?(?:\.[\w-]{0,15})?\.*'
-vendor_prefix: '(?-i:(?:[a-z]{2,8}\d{0,2}[_-]){1,3}|AKIA|ASIA|AIza(?:Sy)?|AC|SK|SG\.|LTAI|AKID|(?:https://)?hooks\.slack\.com/services/)'
+vendor_prefix: '(?-i:(?:session|sid|sessionid)=|(?:[a-z]{2,8}\d{0,2}[_-]){1,3}|AKIA|ASIA|AIza(?:Sy)?|AC|SK|SG\.|LTAI|AKID|(?:https://)?hooks\.slack\.com/services/)'
 
 # Values from vendors' and standards' own documentation, and keys that are meant to be public.
 published:
   - '(?-i:A[KS]IA[A-Z0-9]{9}EXAMPLE|[\w/+]{30}EXAMPLEKEY)' # AWS
-  - '[sr]k_test_(?:4eC39HqLyjWDarjtT1zdp7dc|BQokikJOvBiI2HlWgH4olfQ2)|pk_(?:test|live)_\w+|(?:tok|pm_card)_[a-z_]+' # Stripe
+  - '[sr]k_test_(?:4eC39HqLyjWDarjtT1zdp7dc|BQokikJOvBiI2HlWgH4olfQ2)|pk_(?:test|live)_\w+|pi_3MtwBwLkdIwHu7ix28a3tqPa_\w{32}|(?:tok|pm_card)_[a-z_]+' # Stripe
   - 'gh[pousr]_16C7e42F292c6912E7710c838347Ae178B4a' # GitHub
   - '\d+:ABC-DEF1234ghIkl-zyx57W2v1u123ew11|\d+:AAHdqTcvCH1vGWJxfSeofSAs0K5PALDsaw' # Telegram
   - 'eyJ[\w-]+\.eyJzdWIiOiIxMjM0NTY3ODkw[\w-]*\.[\w-]*' # a JWT for subject 1234567890

@@ -33,6 +33,7 @@ role_word:
   - 'team|devs?|devel|developers?|engineering|ops|devops|sre|oncall|on-call|it|hr|jobs|careers|community|docs|api|bugs?|discuss|users|list|maintainers?|owners?|packages|core|sig|platform|infra|data|research'
   - 'git|hg|svn|bot|ci|cd|actions?|github|gitlab|deploy|builds?|releases?|system|agent|cursoragent|ubuntu|ec2-user|postgres|www|app|backup|monitoring'
   - 'buh|zakaz|podderzhka|kefu|shouhou'
+shared_mailbox: '@@role_word@@'
 role: '(?:.*[._-])?@@role_word@@(?:[._-].*)?'
 full_name: '\pL+[._-]\pL{2,}(?:[._-]\pL+)?\d{0,4}|\pL{2,}[._]\pL'
 login: '\b(?:ssh|scp|sftp|rsync|ssh-copy-id|mosh) [^,]*$'
@@ -41,11 +42,11 @@ credit: '\b(?:authors?|maintainers?|maintained by|copyright|created by|written b
 # Phones, in E.164 or as bare digits
 
 fictional_phone:
-  - '\+1(?:\d{3}555\d{4}|555\d{7}|\d{3}8675309)|1?(?:\d{3})?555\d{4}|1?555\d{7}'
+  - '\+1(?:\d{3}555\d{4}|555\d{7}|\d{3}8675309|4155238886|501712266\d)|1?(?:\d{3})?555\d{4}|1?555\d{7}'
   - '(?:\+44|0)(?:7700900|2079460|1632960|1[1-6][1345678]4960)\d{3}|\+614915\d{5}'
   - '\+86(?:1\d\d0013[89]\d{3}|1\d\d(?:1234|0000|8888|1111)(?:5678|1234|0000|8888|1111|2222|000\d))'
   - '.*(?:123456|654321|00000|11111|88888|99999).*|\+7\d{3}(?:1112233|555\d{4})'
-switchboard: 'support|hotline|helpline|help ?desk|office|switchboard|reception|sales|customer (?:service|care)|fax|поддержк|горяч|офис|при[её]мная|факс|客服|热线|总机|传真|办公'
+switchboard: '(?:support|hotline|helpline|help ?desk|office|switchboard|reception|sales|customer (?:service|care)|fax|поддержк|горяч|офис|при[её]мная|факс|客服|热线|总机|传真|办公)(?:[ _]?(?:phone|line|number|desk|team|is|at|on))*\pL{0,4}[^\pL\d]{0,6}$'
 # Eleven bare digits are a Chinese mobile number as often as not.
 quantity: '(?:bytes|memory|size|count|total|limit|max|length|offset|time|\bid|_id|(?-i:Id)|seed|runs?|jobs?|view|rerun|watch)["'']?[ :=]{1,3}["'']?$'
 phone_word: '(?:phone|mobile|\btel|\bcell|whatsapp|телефон|тел\.|电话|手机)[^\d]{0,20}$'
