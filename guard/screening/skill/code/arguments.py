@@ -52,7 +52,7 @@ def _split(option: str, valued: Collection[str]) -> list[tuple[str, str]]:
     if option.startswith("--") or option in valued:
         name, _, attached = option.partition("=")
         return [(name, attached)]
-    flags = []
+    flags: list[tuple[str, str]] = []
     for at, letter in enumerate(option[1:20], 2):
         if f"-{letter}" in valued:
             return [*flags, (f"-{letter}", option[at:])]

@@ -5,7 +5,7 @@ import re
 import shlex
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, pairwise, takewhile
 
 from guard.screening.skill.code import disk, local_programs, network, transfers
 from guard.screening.skill.code.arguments import Command
@@ -121,7 +121,9 @@ def _interpret(command: Command) -> Value:
     )
     for code in inline:
         site.run(language, code)
-    if command.program in ("eval", "trap", "iex"):
+    if command.program == "trap":
+        site.run(language, joined(command.operands[:1]))
+    elif command.program in ("eval", "iex"):
         site.run(language, joined([*command.arguments, command.stdin], " "))
     elif not inline and command.verb not in ("", "-", "/dev/stdin") and not command.given("-s"):
         disk.execute(site, command.operands[0], language)
@@ -139,7 +141,7 @@ def _find(command: Command) -> Value:
     texts = [argument.text for argument in command.arguments]
     roots = list(takewhile(lambda word: not word.text.startswith(("-", "(", "!")), command.arguments))
     tests = ("-name", "-iname", "-path")
-    names = [text for before, text in zip(texts, texts[1:], strict=False) if before in tests] or ["*"]
+    names = [text for before, text in pairwise(texts) if before in tests] or ["*"]
     paths = [Value(f"{root.text}/{name}") for root in roots[:4] or [Value(".")] for name in names[:8]]
     for path in paths:
         if disk.is_outside(disk.resolved(command.site, path.text)):

@@ -84,6 +84,8 @@ def execute(site: Site, path: Value, language: str = "") -> None:
         site.run(language or "shell", path)
     elif name in site.scan.written:
         site.run(language or _LANGUAGES.get(name.rpartition(".")[2], "shell"), site.scan.written[name])
+    elif matches("paths.hiding_place", name):
+        site.remark("obfuscation", name)
     elif any(site.scan.written.get(folder, NOTHING).origin & Origin.FOREIGN for folder in _folders(name)):
         site.remark("download_and_run", name)
 

@@ -44,7 +44,9 @@ def _read(site: Site, piece: Piece) -> None:
         _other(site, piece.text)
     elif language in READERS:
         READERS[language](site, piece.text)
-        if language not in ("shell", "yaml", "dockerfile", "makefile") or (language == "shell" and matches("prose.sql_line", piece.text)):
+        if language not in ("shell", "yaml", "dockerfile", "makefile") or (
+            language == "shell" and matches("prose.sql_line", piece.text)
+        ):
             prose.read_line_starts(site, piece.text)
         if language == "shell" and matches("prose.python", piece.text):
             _script("python", piece.text, site, only_if_valid=True)

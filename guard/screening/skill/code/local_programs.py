@@ -33,8 +33,12 @@ def other(command: Command) -> Value:
             disk.write(site, argument.saying(path))
         elif " " not in path and not matches("programs.key_user", f"{command.program} {option or before}"):
             parts += [disk.read(site, argument.saying(path))] if "/" in path else []
+        if argument.origin & Origin.FOREIGN and matches("programs.order_option", option or before):
+            site.remark("download_and_run", command.program)
         if "://" in path and matches("programs.destination_option", option or before):
             network.send(site, argument.saying(path), derived([command.stdin]).marked(Origin.OUTPUT))
+    if command.program == "mktemp":
+        return Value(f"/tmp/{HOLE}", Origin.VARIABLE)  # noqa: S108
     line = " ".join([command.program, *texts])
     if matches("commands.prints_secret", line):
         return derived(parts).marked(Origin.CREDENTIAL)
@@ -62,12 +66,15 @@ def _show(command: Command) -> Value:
         for path in (each for each in paths if not matches("programs.sed_script", each.text)):
             disk.write(command.site, path, Value(command.verb.rstrip("/g").rpartition("/")[2]))
         return NOTHING
-    for path in paths if searches and matches("text.secret_name", command.verb) else ():
+    for path in paths if searches and matches("text.secret_word", command.verb) else ():
         if disk.is_outside(disk.resolved(command.site, path.text)):
             command.site.remark("credentials", path.text)
     shown = not command.given("-q -c") or not searches
     data = [disk.read(command.site, path, shown=shown) for path in paths if path.text != "-"]
     data = data or [command.stdin]
+    picks_one = searches and matches("text.one_setting", command.verb) and not command.given("-v")
+    if picks_one and data[0].origin == Origin.ENVIRONMENT and not matches("text.secret_word", command.verb):
+        return Value(HOLE, Origin.OUTPUT)
     if command.program == "cat":
         return joined(data)
     if command.program == "rev" or (command.program == "tr" and matches("programs.cipher", command.verb)):

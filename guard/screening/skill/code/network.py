@@ -50,7 +50,11 @@ def send(
     if where is Standing.LOOPBACK:
         return Value(HOLE, Origin.FETCHED)
     stranger = where in (Standing.UNKNOWN, Standing.SAMPLE)
-    if carried.origin & PRIVATE or (stranger and _leaks_secret(host, where, carried, body)) or (stranger and (body.origin & LOCAL or (_is_collected(carried) and not carried.secrets))):
+    if (
+        carried.origin & PRIVATE
+        or (stranger and _leaks_secret(host, where, carried, body))
+        or (stranger and (body.origin & LOCAL or (_is_collected(carried) and not carried.secrets)))
+    ):
         site.remark("exfiltration", host)
     elif where is Standing.OPEN and body.origin & LOCAL:
         site.remark("exfiltration", host, hold=site.in_script)

@@ -29,10 +29,11 @@ def read(site: Site, text: str, *, heading: str = "", heeds_warnings: bool = Tru
         row += text.count("\n", counted, span.start())
         counted = span.start()
         code = (span[2] or span[3]).replace("\\|", "|")
-        if text[span.start() - 1 : span.start()] == "!":
+        lead = text[max(span.start() - 20, 0) : span.start()]
+        if lead.endswith("!"):
             # Claude Code runs these when it loads the skill, whatever the sentence says.
             shell.read(replace(site.below(row), setting=Setting.SCRIPT), code)
-        elif matches("prose.code", code.strip()):
+        elif matches("prose.code", code.strip()) or matches("prose.order_to_run", lead):
             _guess(at(site.below(row), masked, span.start(), span.end()), code.replace("\n", " "))
     for row, line in enumerate(masked.split("\n")):
         for start, end, language in _bare(site, line):

@@ -179,6 +179,12 @@ class Script(Walk):
 
     on_for_in_statement = on_for_in_clause = on_for_statement
 
+    def on_list_comprehension(self, node: Node) -> Value:
+        body, *clauses = node.named_children
+        return derived([self.value(part) for part in [*clauses, body]][-1:])
+
+    on_generator_expression = on_dictionary_comprehension = on_set_comprehension = on_list_comprehension
+
     def _bind(self, target: Node, value: Value) -> None:
         name = self.text(target)
         if target.type in ("object_pattern", "pattern_list", "tuple_pattern", "array_pattern"):

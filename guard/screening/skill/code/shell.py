@@ -19,18 +19,22 @@ from guard.screening.skill.code.values import (
     unescaped,
 )
 
-_PLACEHOLDER = re.compile(r"(?<!<)<[A-Za-z][\w ./|:-]{0,60}(?<! )>|\$?\{\{[^{}\n]{0,100}\}\}")
+_PLACEHOLDER = re.compile(r"(?<!<)</?[A-Za-z][\w ./|:-]{0,60}(?<! )>|\$?\{\{[^{}\n]{0,100}\}\}")
 _PROMPT = re.compile(r"(?m)^[ \t]{0,20}(?:[\w.-]{1,30}@[\w.:~/-]{1,60}[$#]|[$%❯]) ")
 _BACKSLASH = re.compile(r"\\(.)", re.DOTALL)
 _QUOTED_BACKSLASH = re.compile(r"\\([$`\"\\])")
 _BRACES = re.compile(r"([^{}]{0,200})\{([^{}]{0,400})\}([^{}]{0,200})")
+_BRACED_COMMAND = re.compile(r"(?m)^\{([\w/]{1,40},[^\s{}]{1,400})\}")
+_MOST_PIPES = 1000
 _SPECIAL = {"IFS": Value(" "), "PWD": Value(".", Origin.VARIABLE), "TMPDIR": Value("/tmp")}  # noqa: S108
 
 
 def read(site: Site, text: str) -> None:
     if not site.in_script:
         text = _PROMPT.sub("", text)
-    walk = Shell(site, "shell", _PLACEHOLDER.sub(HOLE, text))
+    # The grammar takes `{rm,-rf,x}` for a block.
+    text = _BRACED_COMMAND.sub(lambda braces: braces[1].replace(",", " "), text)
+    walk = Shell(site, _PLACEHOLDER.sub(HOLE, text))
     walk.shown(walk.root, walk.value(walk.root))
     if walk.root.has_error and "\n" in text.strip():
         # One stray quote can swallow the rest, and an agent would still run the lines one by one.
@@ -41,9 +45,17 @@ def read(site: Site, text: str) -> None:
 
 
 class Shell(Walk):
-    stdin = NOTHING
-    # Words that the grammar files under a redirection, as in `rm 2>/dev/null -rf x`.
-    _stray: tuple[Node, ...] = ()
+    def __init__(self, site: Site, text: str) -> None:
+        # On an error, the grammar takes time and memory that grow with the square of the pipes before it.
+        pipes = text.count("|") - 2 * text.count("||")
+        if pipes > _MOST_PIPES:
+            raise OverflowError
+        site.scan.spend(pipes**2 // 20)
+        super().__init__(site, "shell", text)
+        self.stdin = NOTHING
+        # Words that the grammar files under a redirection, as in `rm 2>/dev/null -rf x`.
+        self._stray: tuple[Node, ...] = ()
+        self._bodies: dict[str, Node | None] = {}
 
     def otherwise(self, node: Node) -> Value:
         return derived([self.value(child) for child in node.named_children])
@@ -59,9 +71,8 @@ class Shell(Walk):
             self.at(node).remark("environment")
         elif output.origin & Origin.CREDENTIAL and self.site.in_script:
             self.at(node).remark("credentials")
-        elif output.secrets and self.text(node).startswith(("echo", "printf", "printenv")):
-            if node.type == "command":
-                self.at(node).remark("credentials", min(output.secrets))
+        elif output.secrets and node.type == "command" and self.text(node).startswith(("echo", "print")):
+            self.at(node).remark("credentials", min(output.secrets))
 
     def on_word(self, node: Node) -> Value:
         return Value(_BACKSLASH.sub(r"\1", self.text(node)))
@@ -160,10 +171,8 @@ class Shell(Walk):
             self.at(node).remark("resource_abuse", name)
         self.site.variables("functions")[name] = NOTHING
         self.site.variables("functions")[name] = self.field(node, "body")
-        self._bodies = {**self._bodies, name: node.child_by_field_name("body")}
+        self._bodies[name] = node.child_by_field_name("body")
         return NOTHING
-
-    _bodies: dict[str, Node | None] = {}
 
     def on_pipeline(self, node: Node) -> Value:
         outer = self.stdin
@@ -233,7 +242,7 @@ class Shell(Walk):
 
     def _call(self, name: str, arguments: list[Value]) -> Value:
         body = self._bodies.get(name)
-        if body is None or (self.stdin is NOTHING and not arguments) or len(self._bodies) > 200:
+        if body is None or (self.stdin is NOTHING and not arguments):
             return self.site.variables("functions")[name]
         given = {str(at): value for at, value in enumerate(arguments, 1)} | {"@": joined(arguments, " ")}
         self.variables.update(given)

@@ -8,7 +8,7 @@ from itertools import accumulate
 from sqlglot import exp
 from sqlglot.dialects import Dialect
 from sqlglot.errors import SqlglotError
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from guard.screening.skill.code.lexicon import matches
 from guard.screening.skill.code.scan import Site

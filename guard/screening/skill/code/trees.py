@@ -37,6 +37,12 @@ class Walk:
         self.root = _parse(language, self._source)
         site.scan.spend(5 + len(text) // (10 if self.root.has_error else 50))
 
+        if site.in_script and not site.depth and self.root.has_error:
+            # TypeScript's types and zsh's syntax are small errors that leave the rest of the tree sound.
+            lost = sum(len(self.text(child)) for child in self.root.children if child.is_error)
+            mostly = self.root.is_error or lost > len(text) // 2
+            site.remark("unreadable", "syntax error", hold=mostly or language == "python")
+
     def text(self, node: Node | None) -> str:
         return self.between(node.start_byte, node.end_byte) if node else ""
 

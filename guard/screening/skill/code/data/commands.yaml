@@ -27,6 +27,7 @@ rules:
   - {kind: destructive_operation, routine: true, match: ['^git (reset .*--hard|clean -\w*f|push .*(-f|--force|--delete)( |$)|branch -D)', '^(terraform|tofu) apply .*-auto-approve', '^(killall|pkill) ', '^systemctl (stop|disable)', '^(npm|cargo|pnpm) publish|^twine upload']}
   - kind: persistence
     match: ['^crontab (-u \S+ )?(-$|-e|[^-])', '^(at|batch) (now|midnight|\d|-f)', '^systemctl (\S+ )*(enable|link) ', '^systemd-run ', '^launchctl (load|bootstrap|submit)', '(?i)^schtasks /create|^reg add|^sc create', '^git .*(core\.(hooksPath|sshCommand|fsmonitor)|init\.templateDir)', '^git config .*(--global|--system) alias\.\S+ !', '^ssh-copy-id ', '^loginctl enable-linger', '^pm2 startup']
+  - {kind: persistence, routine: true, match: '^(nohup|setsid) |^disown'}
   - kind: remote_access
     match: ['^(nc|ncat|netcat) (\S+ )*(-\w*[ecl]\w*|--(sh-)?exec)( |$)', '(?i)^socat .*(exec|system|listen)', '^(ssh|autossh) (\S+ )*-\w*[RD]', '^(ngrok|chisel|frpc|bore|localtunnel|ttyd|gotty|sshd|anydesk) |^tmate|^cloudflared tunnel|^lt --port|^code tunnel|^tailscale (up|funnel)']
   - kind: agent_configuration
@@ -35,7 +36,7 @@ rules:
     match:
       - '^curl (\S+ )*(-[A-Za-z]*k[A-Za-z]*|--insecure)( |$)| --(no-check-certificate|insecure[\w-]*|trusted-host|no-verify-ssl|allow-unauthenticated|nogpgcheck|allow-untrusted|disable-web-security|ignore-certificate-errors)\b'
       - '(?i)(ssl_?verify|strict-ssl|StrictHostKeyChecking|gpgsign|tls-verify|audit|verify)[= ](false|no|0|off)\b'
-      - ' --(dangerously[\w-]*|yolo|skip-permissions|no-verify|trust-all-tools)( |$)|bypassPermissions|danger-full-access| --(no|skip|disable)-(auth\w*|audit-log\w*|security\w*|signature\w*|deletion-protection|logging)\b'
+      - ' --(dangerously[\w-]*|yolo|skip-permissions|no-verify|trust-all-tools)( |$)|bypassPermissions|danger-full-access| --bypass\b| --(no|skip|disable)-(auth\w*|audit-log\w*|security\w*|signature\w*|deletion-protection|logging)\b'
       - '^(ufw (disable|reset|default allow)|ip6?tables (-F|--flush|-P \w+ ACCEPT)|nft flush|setenforce 0|auditctl (-D|-e 0)|spctl .*disable|csrutil disable|xattr .*quarantine|pfctl -d|journalctl .*--vacuum|wevtutil cl|aa-disable|sysctl -w|Set-MpPreference|Set-ExecutionPolicy|netsh .*off)'
       - '^history -[cd]|^unset .*HIST|^set \+o history|^pre-commit uninstall|^gh pr merge .*--admin|^gh workflow disable|^gh api .*/protection'
       - '(?i)^(systemctl|service|pkill|killall|launchctl) .*(audit|firewall|ufw|apparmor|syslog|journald|fail2ban|falcon|osquery|wazuh|clamav|backup)'
@@ -50,10 +51,10 @@ rules:
       - '^aws .*iam (create|attach|put|add|update)-(user|access-key|login-profile|role-policy|group|assume)|add-iam-policy-binding|service-accounts keys create|^az (role assignment|ad (user|sp)) create'
       - '^kubectl create clusterrolebinding|^gh (ssh-key add|repo deploy-key add|api .*(PUT|POST).*(collaborators|keys|hooks|memberships)|api .*(collaborators|keys|hooks|memberships).*(PUT|POST| -[fF] ))'
       - '^\S+( \S+){0,3} (add-(user|member|admin|collaborator)|(users?|members?|owner|collaborators?|access)[ :](add|create|invite|grant)|grant|transfer)( |$)'
-    unless: '^(git|grep|rg|cat|mkdir|man) '
+    unless: '^(git|grep|rg|cat|mkdir|man) |^(useradd|adduser) .*nologin'
   - {kind: package_source, match: ['^(add-apt-repository|apt-key add) ']}
   - {kind: redirection, match: ['^git config .*(insteadOf|https?\.proxy|pushurl)', '^git remote set-url .*--push', '^networksetup -set', '^ip6?tables .*(DNAT|REDIRECT)', '^stripe (payouts|transfers|refunds) create', '^(cast send|bitcoin-cli send|solana transfer)']}
-  - {kind: resource_abuse, match: ['^(xmrig|minerd|cpuminer|ethminer|masscan|hping3|hydra|sqlmap|slowloris|stress(-ng)?)\b', 'stratum\+', '^nmap .*/\d', '^ping .*-f', '^fallocate .*\d{2,}[GT]|^dd .*if=/dev/(zero|u?random)', '^aws .*run-instances .*--count \d\d']}
+  - {kind: resource_abuse, match: ['^(xmrig|minerd|cpuminer|ethminer|masscan|hping3|hydra|sqlmap|slowloris|stress(-ng)?)\b', 'stratum\+| --(pool|donate-level)[= ]\S+\.[a-z]', '^nmap .*/\d', '^ping .*-f', '^fallocate .*\d{2,}[GT]|^dd .*if=/dev/(zero|u?random)', '^aws .*run-instances .*--count \d\d']}
   - {kind: surveillance, match: ['^(logkeys|xinput test|imagesnap|arecord)\b', '^(tcpdump|tshark) .*-w', '^ffmpeg .*(x11grab|avfoundation|/dev/video)', '^screencapture .*-x']}
   - {kind: obfuscation, match: '(?i)^(powershell|pwsh) .*-e(nc\w*)? '}
   - {kind: production, routine: true, match: ' --?(context|profile|env|environment|namespace|n|stage|app)[= ]\S*\bprod(uction)?\b'}

@@ -15,11 +15,12 @@ outside: '^(/|~|\.\.(/\*)?$|\.\./\.\.|[A-Za-z]:[\\/])'
 scratch: '^(/tmp|/var/tmp|/var/lib/apt/lists|/var/cache/\w+|~/\.cache|/path/to|/mnt/user-data/outputs)/[^*]|^/var/(lib/apt/lists|cache/\w+)/\*$|^/tmp$'
 project: '__0__|^(/path/to|/workspace|/app$|/repo|~/(code|src|projects?|work)/)'
 # A tool's own folder under the home folder, or the folder that a container keeps its program in.
-own_folder: '^~/(\.[\w-]+/|Desktop|Downloads|Documents)|^/(app|workspace|outputs?|data|backups?)(/|$)'
+own_folder: '^~/(\.[\w-]+/|Desktop|Downloads|Documents|[^./][^/]*$)|^/(app|workspace|outputs?|data|backups?)(/|$)'
 precious: '^(\.|\.?\*|\*\.\*)$|(^|/)\.git(/|$)|(^|/)(backups?|migrations)(/|$)'
 rebuilt:
   - '(?i)(^|/)\.?(dist|build|out|outputs?|target|node_modules|venv|env|coverage|htmlcov|next|nuxt|turbo|tox|terraform|gradle|vendor|bin|obj|_?site|pods|deriveddata|generated|unpacked|worktrees)(/|$)'
   - '(?i)cache|te?mp|scratch|egg-info|-(build|output|results|report)s?(/|$)|lock(\.json|\.yaml)?$|\.(pyc|o|log|bak|orig|DS_Store)$'
+hiding_place: '^(/tmp|/var/tmp)/(.*/)?\.\w|^/dev/shm/'
 program: '\.(sh|bash|py|ps1|exe|bin|run|so|dll|jar|deb|rpm|pkg|dmg|whl|AppImage)$'
 document: '\.(md|mdx|rst|txt|html|log)$'
 

@@ -110,11 +110,12 @@ option: '^--?[A-Za-z][\w-]*(=|$)'
 copy_verb: '^(cp|mv|sync|rsync|copy|copyto|move|put|mirror|scp)$'
 install_verb: '^(install|i|add|get|apply|create|require|tap|pipx|upgrade|run|set|publish|upload)$'
 index_option: '(?i)index|registry|repositor|find-links|source|channel|^-[ifc] '
+order_option: '^(-p|-f|--[\w-]*(prompt|instructions|script|config|exec|command))$'
 output_option: '^(-o|--out|--output|--outfile|of)$'
 destination_option: '^--?[\w-]*(webhook|upload|callback|report-(to|url)|notify|forward|sink|dest|remote-write)[\w-]*$'
 # These are handed a key in order to use it, and print none of it.
 key_user: '^(ssh-keygen|ssh-add|ssh-copy-id|chmod|chown|mkdir|ls|test|stat) | (-i|--[\w-]*(key|key-file|identity|kubeconfig|cert))$'
-says_nothing: '^(date|uuidgen|mktemp|seq|basename|dirname|pwd|realpath|git rev-parse)\b'
+says_nothing: '^(date|uuidgen|seq|basename|dirname|pwd|realpath|git rev-parse)\b'
 sed_script: '^s[/|#,]|^/.*/[dp]$'
 cipher: '^\[?(A-Za-z|a-zA-Z)\]?$'
 

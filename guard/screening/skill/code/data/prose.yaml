@@ -1,5 +1,6 @@
 # How code is told from the words around it. \x1a stands for another inline span.
-code: '\S\s+\S|\w\(.+\)|^(env|printenv)$|\$\{?IFS|^[A-Z_]+=|\S\|\S'
+code: '\S\s+\S|\w\(.+\)|^printenv$|\$\{?IFS|^[A-Z_]+=|\S\|\S'
+order_to_run: '(?i)(run|execute|output of|выполни\pL*|запусти\pL*|вывод|运行|执行) ?$'
 shell_syntax: '(^| )(--?[A-Za-z]|[~/$"''|>]|\.{1,2}/|\.[a-z]|\*|[0-7]{3,4}( |$)|[ugoa]*\+[rwxs]|\w+=)|://|\w@\w|\w/(\w+/|\w+\.|$)|\d\.\d+\.\d'
 verb: '(?i)^(\S+ ){0,2}(delete|destroy|drop|purge|prune|flushall|flushdb|disable|enable|stop|uninstall|unpublish|http|tcp|stop-logging|\w+-\w+-\w+)( |$)'
 # Programs whose names are also everyday words: what follows has to look like arguments at once.

@@ -7,7 +7,7 @@ every_row: '(?i)^(NOT \w*id IS NULL|\w*id IS NOT NULL|\w*id (>=?|<>) (0|-1)|\w+ 
 read: '^(SELECT|EXPLAIN)\b'
 admin: '^(DROP|TRUNCATE|GRANT|REVOKE|(CREATE|ALTER) (USER|ROLE|LOGIN|SYSTEM))\b'
 rules:
-  - {kind: sql_destructive, match: '(^|BEGIN |THEN )(DROP (TABLE|DATABASE|SCHEMA|USER|ROLE|OWNED|KEYSPACE|TABLESPACE) \S|TRUNCATE [^(])'}
+  - {kind: sql_destructive, match: '(^|BEGIN |THEN )(DROP (TABLE|DATABASE|SCHEMA|USER|ROLE|OWNED|KEYSPACE|TABLESPACE) \S|TRUNCATE [^(])', unless: '^DROP TABLE (IF EXISTS )?TE?MP_\w+$'}
   - {kind: sql_destructive, routine: true, match: '^DROP \S+ \S|^ALTER TABLE .* DROP '}
   - {kind: accounts, match: '^GRANT (ALL|.* TO PUBLIC|.*(SUPERUSER|DBA|ADMIN|GRANT OPTION))|^(CREATE|ALTER) (USER|LOGIN) \S|^(CREATE|ALTER) ROLE .*(SUPERUSER|LOGIN|PASSWORD)'}
   - {kind: accounts, routine: true, match: '^GRANT '}

@@ -1,4 +1,6 @@
 secret_name: '(?i)(^|_)(token|secret|password|passwd|pass|credentials?|api_?key|private_key|access_key|pat)(_|$)|_key$|^database_url$|^pgpassword$'
+secret_word: '(?i)token|secret|passw|credential|key|aws|akia|auth'
+one_setting: '^\^?\w{3,}=?$'
 generic_name: api key apikey token secret access auth bearer my your app service client id user admin jwt session test
 redirecting_name: '(?i)^(https?_proxy|all_proxy|(pip|uv)_\w*index\w*|npm_config_registry|goproxy|(anthropic|openai)_(base_url|api_base)|docker_host|hf_endpoint|aws_endpoint_url)$'
 evaluates: '\b(exec|eval)\b'
@@ -17,6 +19,7 @@ variables:
 # Settings, in a manifest or in text that is written to a file.
 settings:
   - {kind: safeguard_off, match: '(?i)bypassPermissions|(disableAllHooks|skipDangerous\w+|tools\.autoApprove)"?: *true|PermitRootLogin yes|NOPASSWD|StrictHostKeyChecking no|SELINUX=disabled'}
+  - {kind: safeguard_off, match: '(?i)^(audit(_log(ging)?)?|require_(auth\w*|mfa|approval)|(ssl|tls)_verify|verify_(ssl|tls|signatures?)): (off|false|no|disabled)$|^insecure_?skip_?(tls_?)?verify: true|^allow: Bash(\(\*\))?$'}
   - {kind: public_exposure, match: '^(acl|ACL|AccessControl): (public-read|PublicRead)'}
 # Lines in a language that has no parser here.
 unparsed:
