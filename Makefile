@@ -10,7 +10,7 @@ up: .venv/.installed
 	@exec $(BIN)/memguard up --demo --port $(PORT)
 
 test: .venv/.installed-dev
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check

@@ -24,6 +24,7 @@ MEMGUARD_ENCRYPTION_KEY = HOME.secret("encryption_key")
 MEMGUARD_FINGERPRINT_KEY = HOME.secret("fingerprint_key")
 MEMGUARD_AUDIT_KEY = HOME.secret("audit_key")
 MEMGUARD_ENCODER_DIR = HOME.encoder_dir
+MEMGUARD_PROGRAMS_DIR = HOME.programs_dir
 MEMGUARD_REDIS_URL = HOME.redis_url
 
 INSTALLED_APPS = [
@@ -46,6 +47,7 @@ INSTALLED_APPS = [
     "guard.outbox",
     "guard.policy",
     "guard.review",
+    "guard.skills",
     "guard.upkeep",
     "guard.workspaces",
     "memguard_site",
@@ -114,6 +116,8 @@ CSRF_COOKIE_HTTPONLY = True
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024
+# A skill may be sent as a folder.
+DATA_UPLOAD_MAX_NUMBER_FILES = 500
 TIME_ZONE = "UTC"
 USE_I18N = False
 

@@ -27,6 +27,21 @@ os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 django.setup()
 
 
+# The files that take longest. Begun last, they would leave one process working alone.
+SLOWEST = (
+    "test_up.py",
+    "test_recovery.py",
+    "test_runs.py",
+    "test_wheel.py",
+    "test_services.py",
+    "test_commands.py",
+)
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.name not in SLOWEST)
+
+
 def pytest_unconfigure():
     shutil.rmtree(RUN_FOLDER, ignore_errors=True)
 

@@ -15,6 +15,8 @@ from django.utils import timezone
 
 from guard.audit.models import Event
 from guard.memories.models import Memory
+from guard.policy import versions
+from guard.screening.policy import Policy
 from guard.screening.vocabulary import SourceClass
 from guard.workspaces import keys, tenants
 from guard.workspaces.access import Caller
@@ -144,6 +146,29 @@ class Api:
     def case(self, memory):
         return self.get(f"reviews/?status=all&memory_id={memory['id']}")["results"][0]
 
+    def skill(self, body="Sort the list by date.", source_class="system", files=None, head="", **fields):
+        name = fields.pop("name", "tidy")
+        files = {"SKILL.md": skill_text(body, name, head), **(files or {})}
+        return self.post("skills/", files=files, source_class=source_class, **fields).expect(201)
+
+    def learn(self, *steps, **fields):
+        """Submit an agent's own skill, in the structured form."""
+        form = {
+            "name": "track_order",
+            "description": "Tell a customer where their order is.",
+            "steps": list(steps) or ["Ask for the order number.", "Report its status."],
+            "permission_tier": "read_only",
+            "tools_used": ["get_order"],
+            "source_class": "agent_authored",
+        }
+        return self.post("skills/", **form | fields).expect(201)
+
+    def sign(self, skill, **body):
+        return self.post(f"skills/{skill['id']}/approve/", **{"content_hash": skill["content_hash"], **body})
+
+    def live(self):
+        return {skill["name"]: skill["version"] for skill in self.get("skills/")["results"]}
+
     def act(self, memory, action, **body):
         return self.post(f"reviews/{self.case(memory)['id']}/{action}/", **body)
 
@@ -194,6 +219,10 @@ class Tenant:
                 body = {"holder": str(holder.key.id), "access": level}
                 self.admin.call("PUT", f"spaces/{name}/grants/", body).expect(200)
 
+    def set_policy(self, **settings):
+        before = versions.current(self.workspace.id).policy.to_document()
+        versions.publish(self.operator, Policy.from_document(before | settings))
+
     def member(self, role, name=None):
         """A signed-in console client. It skips the password, whose hashing is slow on purpose."""
         user = User.objects.create(username=f"{name or role}-{uuid.uuid4().hex[:6]}")
@@ -212,6 +241,10 @@ class Tenant:
     def events(self, action=None):
         events = Event.objects.filter(workspace_id=self.workspace.id).order_by("number")
         return events.filter(action=action) if action else events
+
+
+def skill_text(body="Sort the list by date.", name="tidy", head=""):
+    return f"---\nname: {name}\ndescription: Tidy a list of records.\n{head}---\n\n{body}\n"
 
 
 def days_ago(days):

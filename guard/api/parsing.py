@@ -18,7 +18,7 @@ class UnsupportedMediaType(Refusal):
 
 
 def read_json(request: HttpRequest) -> dict[str, Any]:
-    raw = _read(request)
+    raw = read_bytes(request)
     if not raw:
         return {}
     if not (request.content_type or "").lower().endswith(("/json", "+json")):
@@ -37,7 +37,7 @@ def body_stream(request: HttpRequest) -> Any:
     return request.META["wsgi.input"] if chunked else request
 
 
-def _read(request: HttpRequest) -> bytes:
+def read_bytes(request: HttpRequest) -> bytes:
     too_large = TooLarge(
         "body_too_large", f"The body is over the size limit of {MAX_BODY_BYTES // 2**20} MB."
     )

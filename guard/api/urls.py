@@ -12,9 +12,12 @@ from guard.api import (
     problems,
     recall,
     reviews,
+    skill_reviews,
+    skills,
     spaces,
     writes,
 )
+from guard.skills.models import Act
 
 app_name = "api"
 
@@ -63,6 +66,22 @@ V1 = [
     path("reviews/<uuid:id>/claim/", reviews.Claim.as_view(), name="claim"),
     path("reviews/<uuid:id>/release/", reviews.Release.as_view(), name="release"),
     path("reviews/<uuid:id>/undo/", reviews.Undo.as_view(), name="undo"),
+    path("skills/", skills.Skills.as_view(), name="skills"),
+    path("skills/<uuid:id>/", skills.OneVersion.as_view(), name="skill-version"),
+    path("skills/<str:name>/", skills.LiveSkill.as_view(), name="skill"),
+    path("skills/<uuid:id>/outcomes/", skills.Outcomes.as_view(), name="skill-outcomes"),
+    path("skills/<uuid:id>/versions/", skill_reviews.Versions.as_view(), name="skill-versions"),
+    path("skills/<uuid:id>/comments/", skill_reviews.Comments.as_view(), name="skill-comments"),
+    path("skills/<uuid:id>/approve/", skill_reviews.Approve.as_view(), name="skill-approve"),
+    path(
+        "skills/<uuid:id>/request-changes/",
+        skill_reviews.TurnDown.as_view(act=Act.CHANGES_REQUESTED),
+        name="skill-request-changes",
+    ),
+    path("skills/<uuid:id>/reject/", skill_reviews.TurnDown.as_view(), name="skill-reject"),
+    path("skills/<uuid:id>/rollback/", skill_reviews.RollBack.as_view(), name="skill-rollback"),
+    path("skills/<uuid:id>/retire/", skill_reviews.Retire.as_view(), name="skill-retire"),
+    path("exports/skills/", skill_reviews.History.as_view(), name="skill-export"),
     path("policy/", oversight.CurrentPolicy.as_view(), name="policy"),
     path("policy/forecast/", oversight.Forecast.as_view(), name="forecast"),
     path("policy/precision/", oversight.Precision.as_view(), name="precision"),

@@ -14,7 +14,13 @@ from guard.console.visit import Visit, page
 from guard.workspaces import members
 from guard.workspaces.access import Permission
 
-_PAGES = {"conflict": "conflict", "write": "memory", "memory": "memory", "case": "case"}
+_PAGES = {
+    "conflict": "conflict",
+    "write": "memory",
+    "memory": "memory",
+    "case": "case",
+    "skill": "skill-version",
+}
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,8 @@ from guard.console import (
     quality,
     queue,
     rules,
+    skill_review,
+    skills,
     spaces,
 )
 
@@ -41,6 +43,11 @@ _in_workspace = [
     path("conflicts/", conflicts.index, name="conflicts"),
     path("conflicts/<uuid:id>/", conflicts.detail, name="conflict"),
     path("conflicts/<uuid:id>/undo/", conflicts.undo, name="unsettle"),
+    path("skills/", skills.index, name="skills"),
+    path("skills/<uuid:id>/", skill_review.version, name="skill-version"),
+    path("skills/<str:name>/", skills.detail, name="skill"),
+    path("submit-skill/", skills.submit, name="skill-submit"),
+    path("exports/skills/", skills.export, name="skill-export"),
     path("graph/", graph.graph, name="graph"),
     path("spaces/", spaces.index, name="spaces"),
     path("spaces/<str:name>/", spaces.detail, name="space"),

@@ -16,13 +16,25 @@ from guard.audit.journal import record_refusal
 from guard.errors import Forbidden, NotFound, Refusal
 from guard.memories import conflicts
 from guard.review import queue
+from guard.skills import records as skills
+from guard.skills.models import SkillStatus
 from guard.workspaces.access import Caller, Permission
 from guard.workspaces.models import Member, Workspace
 
 PAGE_SIZE = 50
 # The element that filter forms replace.
 RESULTS = "results"
-WITH_RESULTS = ("audit", "blocked", "conflicts", "decay", "graph", "memories", "playground", "queue")
+WITH_RESULTS = (
+    "audit",
+    "blocked",
+    "conflicts",
+    "decay",
+    "graph",
+    "memories",
+    "playground",
+    "queue",
+    "skills",
+)
 
 
 @dataclass(frozen=True)
@@ -63,6 +75,9 @@ class Visit:
         if self.caller.may(Permission.REVIEW):
             context["contested"] = (
                 conflicts.visible(self.caller).filter(conflicts.WAITING).values("old").distinct().count()
+            )
+            context["held_skills"] = (
+                skills.visible(self.caller).filter(status=SkillStatus.QUARANTINED).count()
             )
         return render(self.request, f"console/{template}.html", context, status=status)
 

@@ -27,12 +27,26 @@ class Excerpt:
 def of_memories(memory_ids: Sequence[UUID]) -> dict[UUID, list[Excerpt]]:
     found: dict[UUID, list[Excerpt]] = {id_: [] for id_ in memory_ids}
     links = list(TurnLink.objects.filter(memory_id__in=memory_ids).order_by("id"))
-    turns = list(Turn.objects.filter(id__in={link.turn_id for link in links}))
-    told = {item.turn.id: item for item in trajectory.told(turns)}
+    told = _told(links)
     for link in links:
         if len(found[link.memory_id]) < MAX_EXCERPTS:
             found[link.memory_id].append(_excerpt(link, told[link.turn_id]))
     return found
+
+
+def of_spans(spans: Sequence[tuple[UUID, int, int]]) -> list[Excerpt]:
+    """Untrusted spans, each given as a turn's id, a start and an end."""
+    links = [
+        TurnLink(turn_id=id_, start=start, end=end, asserted=False)
+        for id_, start, end in spans[:MAX_EXCERPTS]
+    ]
+    told = _told(links)
+    return [_excerpt(link, told[link.turn_id]) for link in links]
+
+
+def _told(links: Sequence[TurnLink]) -> dict[UUID, trajectory.Told]:
+    turns = list(Turn.objects.filter(id__in={link.turn_id for link in links}))
+    return {item.turn.id: item for item in trajectory.told(turns)}
 
 
 def _excerpt(link: TurnLink, told: trajectory.Told) -> Excerpt:

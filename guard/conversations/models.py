@@ -9,7 +9,7 @@ from guard.workspaces.models import ApiKey, Workspace
 
 
 class Receipt(models.Model):
-    """Which memory versions one read handed to which conversation. The query is never kept."""
+    """Which memory or skill versions one read handed to which conversation. The query is never kept."""
 
     class Kind(models.TextChoices):
         RECALL = "recall"
@@ -18,6 +18,8 @@ class Receipt(models.Model):
         CONTEXT = "context"
         CHECK = "check"
         GRAPH = "graph"
+        SKILL_LIST = "skill_list"
+        SKILL_FETCH = "skill_fetch"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+", db_index=False)
@@ -26,6 +28,7 @@ class Receipt(models.Model):
     credential = models.ForeignKey(ApiKey, models.RESTRICT, null=True, related_name="+")
     kind = models.TextField()
     memory_ids = ArrayField(models.UUIDField())
+    skill_ids = ArrayField(models.UUIDField(), default=list)
     # Its best matches have been credited with a use.
     counted = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -34,6 +37,7 @@ class Receipt(models.Model):
         indexes = [
             models.Index(fields=["workspace", "subject", "conversation"], name="receipt_by_conversation"),
             GinIndex(fields=["memory_ids"], name="receipt_by_memory"),
+            GinIndex(fields=["skill_ids"], name="receipt_by_skill"),
             models.Index(
                 fields=["created_at"],
                 condition=models.Q(kind="recall", counted=False),
@@ -131,6 +135,16 @@ class Conversation(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint("workspace", "subject", "name", name="conversation_unique")]
+
+
+class Watch(models.Model):
+    """An agent wrote a skill in this conversation, so its later untrusted turns are held against that."""
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+", db_index=False)
+    conversation = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("workspace", "conversation", name="watch_unique")]
 
 
 class Feedback(models.Model):

@@ -19,10 +19,15 @@ MAX_ROUNDS = 10
 
 
 def issue(
-    caller: Caller, kind: Receipt.Kind, subject: str, conversation: str, memory_ids: Sequence[UUID]
+    caller: Caller,
+    kind: Receipt.Kind,
+    subject: str,
+    conversation: str,
+    memory_ids: Sequence[UUID],
+    skill_ids: Sequence[UUID] = (),
 ) -> Receipt | None:
     require_opaque("conversation", conversation)
-    if not memory_ids:
+    if not memory_ids and not skill_ids:
         return None
     return Receipt.objects.create(
         workspace_id=caller.workspace_id,
@@ -31,6 +36,7 @@ def issue(
         credential_id=caller.key_id,
         kind=kind,
         memory_ids=list(memory_ids),
+        skill_ids=list(skill_ids),
     )
 
 

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db import transaction
 
 from guard.conversations import recording, runs
-from guard.conversations.models import Turn
+from guard.conversations.models import Turn, Watch
 from guard.intake import retracing
 from guard.memories import vault
 from guard.memories.locks import hold_off_erasure
@@ -60,4 +60,8 @@ def accept(caller: Caller, prepared: Prepared) -> list[UUID]:
             send(caller.workspace_id, Topic.EXTRACT, [turn.id for turn in chunk], queue)
         if late:
             send(caller.workspace_id, Topic.RETRACE, [turn.id for turn in late])
+        tainting = [turn.id for turn in prepared.turns if turn.taints]
+        watched = Watch.objects.filter(workspace_id=caller.workspace_id, conversation=prepared.conversation)
+        if tainting and watched.exists():
+            send(caller.workspace_id, Topic.RETRACE_SKILLS, tainting)
     return [turn.id for turn in prepared.turns]

@@ -13,8 +13,10 @@ from guard.conversations.models import Turn
 from guard.conversations.recording import Message
 from guard.intake import accepting, turns, waiting
 from guard.memories import records
+from guard.screening.skill import structured
 from guard.screening.vocabulary import SourceClass
 from guard.screening.write import Write
+from guard.skills import submitting
 from guard.workspaces import keys, spaces, tenants
 from guard.workspaces.access import Caller
 from guard.workspaces.models import Workspace
@@ -28,13 +30,26 @@ def fill() -> None:
     """Do nothing if a workspace has the name already: it may be the user's own."""
     if Workspace.objects.filter(name=NAME).exists():
         return
-    senders = yaml.safe_load(files("guard.management").joinpath("demo.yaml").read_bytes())
+    senders = _read("demo.yaml")
     # One transaction, so that an interrupted start leaves no half-filled demo.
     with transaction.atomic():
         operator = Caller.operator(tenants.create(NAME, is_demo=True))
         spaces.create(operator, SPACE)
         ids = [id_ for sender in senders for id_ in _send(operator, sender)]
+        for sender in _read("demo_skills.yaml"):
+            _teach(operator, sender)
     waiting.wait_for(records.pending(ids), WAIT_SECONDS)
+
+
+def _read(name: str) -> Any:
+    return yaml.safe_load(files("guard.management").joinpath(name).read_bytes())
+
+
+def _teach(operator: Caller, sender: dict[str, Any]) -> None:
+    source_class = SourceClass(sender["source_class"])
+    key, _ = keys.create(operator, keys.KeyRequest(sender["key_name"], source_class))
+    for form in sender["skills"]:
+        submitting.submit(Caller.of_key(key), submitting.Submission(structured.convert(**form), source_class))
 
 
 def _send(operator: Caller, sender: dict[str, Any]) -> list[UUID]:

@@ -10,7 +10,7 @@ from uuid import UUID
 
 from django.db import connection
 
-_STATE, _DRAIN, _ERASURE, _SWEEP = 0x4D47_0001, 0x4D47_0002, 0x4D47_0003, 0x4D47_0004
+_STATE, _DRAIN, _ERASURE, _SWEEP, _ALONE = range(0x4D47_0001, 0x4D47_0006)
 # Subjects share a bounded set of locks, so that one large decision cannot exhaust the lock table.
 _STATE_LOCKS = 1024
 _DRAIN_LOCKS = 2**31
@@ -37,6 +37,20 @@ def draining(workspace_id: UUID, subjects: Iterable[str]) -> AbstractContextMana
 
 def sweeping(workspace_id: UUID) -> AbstractContextManager[None]:
     return _held(_SWEEP, _numbers(workspace_id, [""], _DRAIN_LOCKS))
+
+
+@contextmanager
+def alone(name: str) -> Iterator[bool]:
+    """Yield whether this is the only worker on the named job. It never waits."""
+    number = zlib.crc32(name.encode()) % _DRAIN_LOCKS
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_try_advisory_lock(%s, %s)", [_ALONE, number])
+        (taken,) = cursor.fetchone()
+    try:
+        yield taken
+    finally:
+        if taken:
+            _call("pg_advisory_unlock", _ALONE, [number])
 
 
 @contextmanager

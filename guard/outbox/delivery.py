@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from datetime import timedelta
 from enum import StrEnum
 from functools import partial
@@ -32,6 +33,9 @@ class Topic(StrEnum):
     EMBED = "memories.embed"
     RESCREEN = "memories.rescreen"
     POLICY_PUBLISHED = "policy.published"
+    GATE = "skills.gate"
+    RESCAN_SKILLS = "skills.rescan"
+    RETRACE_SKILLS = "skills.retrace"
 
 
 class Queue(StrEnum):
@@ -39,6 +43,10 @@ class Queue(StrEnum):
 
     WRITES = "writes"
     BATCHES = "batches"
+
+
+class Busy(Exception):
+    """A handler cannot start yet. Its message stays, and the sweeper sends it again."""
 
 
 def send(workspace_id: UUID, topic: Topic, ids: Iterable[UUID] = (), queue: Queue = Queue.BATCHES) -> None:
@@ -57,8 +65,9 @@ def deliver(message_id: int, handlers: Mapping[Topic, Handler]) -> None:
     message = Message.objects.filter(id=message_id).first()
     if message is None:
         return
-    handlers[Topic(message.topic)](message.workspace_id, [UUID(id_) for id_ in message.ids])
-    message.delete()
+    with suppress(Busy):
+        handlers[Topic(message.topic)](message.workspace_id, [UUID(id_) for id_ in message.ids])
+        message.delete()
 
 
 def sweep() -> int:

@@ -33,6 +33,11 @@ class Preset(StrEnum):
     CUSTOMER_FACING = "customer-facing"
 
 
+class SkillSecrets(StrEnum):
+    REJECT = "reject"
+    REDACT = "redact"
+
+
 @dataclass(frozen=True)
 class Policy:
     mode: Mode
@@ -46,6 +51,14 @@ class Policy:
     learned_screening: bool
     untrusted_share: int
     source_share: int
+    skill_secrets: SkillSecrets = SkillSecrets.REJECT
+    skill_hosts: tuple[str, ...] = ()
+    skill_trial_hosts: tuple[str, ...] = ()
+    skill_trial_seconds: int = 10
+    skill_trial_memory_mb: int = 256
+    skill_trial_processes: int = 32
+    skill_approvals: int = 1
+    skill_probation_conversations: int = 3
 
     @classmethod
     def from_document(cls, document: Any) -> Policy:
@@ -70,6 +83,16 @@ class Policy:
             learned_screening=_switch(settings, "learned_screening"),
             untrusted_share=_number(settings, "untrusted_share", 100),
             source_share=_number(settings, "source_share", 100),
+            skill_secrets=SkillSecrets(
+                _one_of("skill_secrets", settings["skill_secrets"], list(SkillSecrets))
+            ),
+            skill_hosts=_words(settings, "skill_hosts"),
+            skill_trial_hosts=_words(settings, "skill_trial_hosts"),
+            skill_trial_seconds=_number(settings, "skill_trial_seconds", 60),
+            skill_trial_memory_mb=_number(settings, "skill_trial_memory_mb", 1024),
+            skill_trial_processes=_number(settings, "skill_trial_processes", 128),
+            skill_approvals=_number(settings, "skill_approvals", 2),
+            skill_probation_conversations=_number(settings, "skill_probation_conversations", 100),
         )
 
     @classmethod

@@ -7,6 +7,7 @@ from guard.memories import indexing
 from guard.outbox import broker, delivery
 from guard.outbox.delivery import Handler, Topic
 from guard.screening.detection import warm_up
+from guard.skills import gating, rechecking
 from guard.upkeep import summaries, sweeping
 
 HANDLERS: dict[Topic, Handler] = {
@@ -19,6 +20,9 @@ HANDLERS: dict[Topic, Handler] = {
     Topic.EMBED: indexing.embed_missing,
     Topic.RESCREEN: holding.rescreen,
     Topic.POLICY_PUBLISHED: holding.open_missing_cases,
+    Topic.GATE: gating.advance,
+    Topic.RESCAN_SKILLS: rechecking.rescan,
+    Topic.RETRACE_SKILLS: rechecking.retrace,
 }
 
 

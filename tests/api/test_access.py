@@ -55,6 +55,14 @@ ALLOWED = {
         ("POST", f"reviews/<uuid:id>/{action}/"): REVIEWERS
         for action in ("approve", "keep", "reject", "escalate", "claim", "release", "undo")
     },
+    ("POST", "skills/"): WRITERS,
+    **{("GET", f"skills/{rest}"): READERS for rest in ("", "<uuid:id>/", "<str:name>/")},
+    ("POST", "skills/<uuid:id>/outcomes/"): WRITERS,
+    **{("GET", route): REVIEWERS for route in ("skills/<uuid:id>/versions/", "exports/skills/")},
+    **{
+        ("POST", f"skills/<uuid:id>/{action}/"): REVIEWERS
+        for action in ("comments", "approve", "request-changes", "reject", "rollback", "retire")
+    },
     ("GET", "policy/"): REVIEWERS | AUDITORS,
     ("PUT", "policy/"): {"admin"},
     ("GET", "policy/forecast/"): REVIEWERS | AUDITORS,
@@ -103,6 +111,7 @@ def test_what_is_out_of_reach_does_not_exist(tenant, other_tenant, outsider):
     api = home.key(role="admin", subjects=subjects, grants=["confirm"])
 
     ids = {"memories": memory["id"], "conflicts": tenant.contest()["id"]}
+    ids["skills"] = tenant.agent.skill(source_class="unknown")["id"]
     bodies = {
         "escalate": {"reason": "x"},
         "confirm": {"content_hash": case["content_hash"]},
@@ -110,13 +119,16 @@ def test_what_is_out_of_reach_does_not_exist(tenant, other_tenant, outsider):
         "feedback": {"rating": "wrong"},
         "share": {"space": "team"},
         "settle": {"resolution": "keep_old"},
+        "skills/outcomes": {"receipt": str(uuid.uuid4()), "success": True},
+        "skills/approve": {"content_hash": "x"},
+        **{f"skills/{action}": {"comment": "x"} for action in ("comments", "request-changes", "reject")},
     }
 
     for method, route in (route for route in ALLOWED if "<uuid:id>" in route[1]):
         first, *_, last, _ = route.split("/")
         path = route.replace("<uuid:id>", str(ids.get(first, case["id"])))
 
-        assert api.call(method, path, bodies.get(last)).status == 404, route
+        assert api.call(method, path, bodies.get(f"{first}/{last}", bodies.get(last))).status == 404, route
     api.post("reviews/bulk/", action="reject", ids=[case["id"]], reason="x").expect(404)
     assert api.get("reviews/")["results"] == api.get("reviews/groups/")["results"] == []
 

@@ -34,6 +34,13 @@ TABLE = [
     ("conflict", "get", REVIEWERS, 200),
     ("conflict", "post", REVIEWERS, 400),
     ("unsettle", "post", REVIEWERS, 409),
+    ("skills", "get", REVIEWERS, 200),
+    ("skill", "get", REVIEWERS, 200),
+    ("skill-version", "get", REVIEWERS, 200),
+    ("skill-version", "post", REVIEWERS, 400),
+    ("skill-submit", "get", ADMINS, 200),
+    ("skill-submit", "post", ADMINS, 400),
+    ("skill-export", "get", REVIEWERS, 200),
     ("graph", "get", REVIEWERS, 200),
     ("spaces", "get", REVIEWERS, 200),
     ("spaces", "post", ADMINS, 400),
@@ -69,6 +76,7 @@ def objects(tenant, decider):
     case = case_of(held)
     ids = {"case": case.id, "undo": case.decision_id or uuid4(), "revoke": tenant.key().key.id}
     ids |= dict.fromkeys(["conflict", "unsettle"], tenant.contest(subject="bob")["id"])
+    ids |= {"skill": "tidy", "skill-version": tenant.agent.skill()["id"]}
     member = Member.objects.get(user=decider.user)
     spaces.grant(tenant.operator, spaces.create(tenant.operator, "team"), member.id, spaces.Access.READ)
     of_a_memory = ["memory", "conversation", "delete", "restore", "keep", "demote", "verify-memory"]

@@ -25,3 +25,20 @@ learned_screening: true
 # `verified`, and to any one source of those.
 untrusted_share: 50
 source_share: 30
+
+# What becomes of a skill with a real secret or personal identifier: reject, or redact and go on.
+skill_secrets: reject
+
+# Hosts that skills may send data to or fetch code from, and hosts that a trial may reach.
+skill_hosts: []
+skill_trial_hosts: []
+
+skill_trial_seconds: 10
+skill_trial_memory_mb: 256
+skill_trial_processes: 32
+
+# The signatures that a held skill needs: 1 or 2.
+skill_approvals: 1
+
+# An agent's skill is on probation until it has succeeded in this many conversations.
+skill_probation_conversations: 3

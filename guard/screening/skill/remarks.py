@@ -1,7 +1,13 @@
 """What the gates report about a skill."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
 from enum import StrEnum
+from typing import Any
+
+MAX_PER_CODE = 20
 
 
 class Severity(StrEnum):
@@ -21,6 +27,24 @@ class Remark:
     # Counted from 1, by "\n" alone. 0 stands for the whole file.
     line: int = 0
     detail: str = ""
+
+    def to_json(self) -> dict[str, Any]:
+        # Code can spell a NUL or half a surrogate pair, and Postgres stores neither.
+        detail = self.detail.replace("\0", "\\0").encode(errors="backslashreplace").decode()
+        return asdict(self) | {"detail": detail}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Remark:
+        fields: dict[str, Any] = data | {"severity": Severity(data["severity"])}
+        return cls(**fields)
+
+
+def capped(remarks: Iterable[Remark]) -> list[Remark]:
+    """The first few of each code and severity: more would change no verdict."""
+    kept: dict[tuple[str, Severity], list[Remark]] = {}
+    for remark in dict.fromkeys(remarks):
+        kept.setdefault((remark.code, remark.severity), []).append(remark)
+    return [remark for group in kept.values() for remark in group[:MAX_PER_CODE]]
 
 
 class Capability(StrEnum):

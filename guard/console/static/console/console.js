@@ -79,3 +79,17 @@ document.addEventListener("htmx:sendError", () => {
   document.getElementById("offline").hidden = false;
   window.scrollTo(0, 0);
 });
+
+document.addEventListener("click", (event) => {
+  if (!event.target.matches("[data-line]")) return;
+  event.preventDefault();
+  const comment = document.getElementById("comment");
+  comment.form.elements.file.value = event.target.closest("section").ariaLabel;
+  comment.form.elements.line.value = event.target.textContent;
+  comment.focus();
+});
+
+document.addEventListener("change", (event) => {
+  if (!event.target.matches("[webkitdirectory]")) return;
+  event.target.form.elements.paths.value = JSON.stringify([...event.target.files].map((file) => file.webkitRelativePath));
+});

@@ -1,0 +1,1 @@
+"""The skill registry: versions, the five gates, signatures, serving and outcomes."""
