@@ -102,7 +102,8 @@ def _read(path: str, data: str | bytes) -> str | bytes:
     if isinstance(data, str):
         return plain_lines(data)
     is_text = path.lower().endswith(_TEXT_SUFFIXES) or is_script(path, "")
-    text = decode(data, legacy=is_text)
+    # Guessing could take a small image for text, and spoil it.
+    text = decode(data) if is_text or data.decode(errors="replace").encode() == data else None
     if text is None and is_text:
         raise Invalid("not_text", f"{path} is not text in a known encoding. Save it as UTF-8.")
     return data if text is None else text

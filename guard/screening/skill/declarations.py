@@ -64,7 +64,7 @@ def tier_named(name: str) -> str:
 def _beyond_tier(tier: str, uses: Sequence[Use]) -> Iterator[Remark]:
     over = [use for use in uses if TIERS.index(_TIER_OF[use.capability]) > TIERS.index(tier)]
     for use in _first_of_each(over):
-        explanation = f"This needs the {_TIER_OF[use.capability]} tier, and the skill declares {tier}."
+        explanation = f"A step needs the {_TIER_OF[use.capability]} tier, and the skill declares {tier}."
         yield Remark("schema.above_tier", Severity.REVIEW, explanation, use.file, use.line, use.program)
 
 
@@ -74,7 +74,7 @@ def _beyond_tools(tools: Sequence[str], uses: Sequence[Use]) -> Iterator[Remark]
     for use in _first_of_each(uses):
         name = use.program.lower()
         if name not in allowed and not (any_program and "_" not in name):
-            explanation = "This is not among the declared tools."
+            explanation = "A step uses a tool that the skill does not declare."
             yield Remark(
                 "schema.undeclared_tool", Severity.REVIEW, explanation, use.file, use.line, use.program
             )
