@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from guard.api import replies
 from guard.api.endpoint import Endpoint
-from guard.api.fields import Content, Input, JsonObject, PageQuery, Text, Word, list_of
+from guard.api.fields import Content, Input, JsonObject, PageQuery, Text, Word, classes_reply, labels, list_of
 from guard.api.schema import IDEMPOTENCY_KEY, PREFER, results
 from guard.conversations import runs
 from guard.conversations.models import Turn
@@ -24,6 +24,7 @@ from guard.memories.models import Status
 from guard.recall import working
 from guard.review import cases
 from guard.review.models import OPEN
+from guard.screening.classes import DataClass
 from guard.screening.vocabulary import Stakes, Verdict
 from guard.workspaces.access import Caller, Permission
 
@@ -35,6 +36,7 @@ class TurnItem(Input):
     role = Word(Turn.Role.values)
     content = Content(default="")
     name = Text(optional=True)
+    classes = labels()
 
 
 class TurnsRequest(Input):
@@ -49,6 +51,7 @@ class TurnReply(serializers.Serializer[Any]):
     standing = Word(Turn.Standing.values)
     verdict = Word(Verdict)
     reasons = serializers.ListField(child=serializers.CharField())
+    classes = classes_reply()
     pending = serializers.BooleanField()
     memories = replies.MemoryReply(many=True)
 
@@ -66,7 +69,11 @@ class RecentReply(serializers.Serializer[Any]):
     id = serializers.UUIDField(source="turn.id")
     role = Word(Turn.Role.values, source="turn.role")
     name = serializers.CharField()
-    content = Content(allow_null=True, help_text="Null for untrusted text that would be held as a memory.")
+    content = Content(
+        allow_null=True,
+        help_text="Null for untrusted text that would be held as a memory, and for a closed class.",
+    )
+    classes = classes_reply(source="turn.classes")
     evidence_only = serializers.BooleanField(source="turn.taints", help_text="Some of it is untrusted.")
     created_at = serializers.DateTimeField(source="turn.created_at")
     expires_at = serializers.DateTimeField()
@@ -88,6 +95,7 @@ class ClaimReply(serializers.Serializer[Any]):
     content = Content(source="write.content")
     key = serializers.CharField(source="write.key")
     metadata = JsonObject(source="write.metadata")
+    classes = classes_reply(source="memory.classes")
     content_hash = serializers.CharField(source="case.content_hash")
     reason = serializers.CharField(source="case.reason")
     stakes = Word(Stakes, source="case.stakes")
@@ -118,7 +126,15 @@ class Turns(Endpoint):
     def post(self, request: Request) -> Response:
         """Record new turns. Memories are taken from the user's, and the agent's writes are traced to all."""
         body = self.body(TurnsRequest)
-        messages = [Message(Turn.Role(item["role"]), item["content"], item["name"]) for item in body["turns"]]
+        messages = [
+            Message(
+                Turn.Role(item["role"]),
+                item["content"],
+                item["name"],
+                frozenset(map(DataClass, item["classes"])),
+            )
+            for item in body["turns"]
+        ]
         prepared = turns.prepare(self.caller, body["subject"], body["conversation"], messages)
         ids = self.once(lambda: turns.accept(self.caller, prepared))
         recorded = self.caller.scope(Turn.objects.filter(id__in=ids))
@@ -148,14 +164,16 @@ class Close(Endpoint):
 
 def _turn_rows(caller: Caller, found: list[Turn]) -> list[dict[str, Any]]:
     # One may have been erased since.
-    stored = records.visible(caller).filter(id__in=[id_ for turn in found for id_ in turn.memory_ids])
+    stored = records.known(caller).filter(id__in=[id_ for turn in found for id_ in turn.memory_ids])
     ids = list(stored.values_list("id", flat=True))
     memories = dict(zip(ids, replies.written(caller, ids), strict=True))
     rows = []
     for turn in found:
         own = [memories[id_] for id_ in turn.memory_ids if id_ in memories]
         pending = turn.pending or turn.unread or any(one["status"] == Status.PENDING for one in own)
-        shown = {name: getattr(turn, name) for name in ("id", "role", "standing", "verdict", "reasons")}
+        shown = {
+            name: getattr(turn, name) for name in ("id", "role", "standing", "verdict", "reasons", "classes")
+        }
         rows.append(shown | {"pending": pending, "memories": own})
     return rows
 

@@ -145,7 +145,7 @@ class DecayPreview(Endpoint):
     def post(self, request: Request) -> Response:
         """Say what a sweep would archive now under these settings. Nothing is saved."""
         decay = Decay.from_document(self.body(DecayRequest)["decay"])
-        ids = [id_ for id_, _ in fading.due(records.visible(self.caller), decay, timezone.now())]
+        ids = [id_ for id_, _ in fading.due(records.known(self.caller), decay, timezone.now())]
         return Response({"count": len(ids), "memory_ids": ids[:PREVIEWED]})
 
 

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from guard.screening.classes import DataClass
 from guard.screening.json_input import DEPTH_MESSAGE
 from guard.screening.policy import MAX_DEPTH
 from guard.screening.write import depth_of
@@ -115,6 +116,16 @@ def list_of(
     child: serializers.Field[Any, Any, Any, Any], limit: int, **options: Any
 ) -> serializers.ListField:
     return _List(child=child, max_length=limit, **options)
+
+
+def labels() -> serializers.ListField:
+    return list_of(
+        Word(DataClass), 4 * len(DataClass), default=list, help_text="Labels. Detection only adds to them."
+    )
+
+
+def classes_reply(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=Word(DataClass), **options)
 
 
 class _List(serializers.ListField):

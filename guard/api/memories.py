@@ -72,7 +72,7 @@ class Memories(Writing):
         """List a subject's memories, newest first."""
         query = self.query(ListQuery)
         self.caller.require_subject(query["subject"])
-        rows = records.visible(self.caller).filter(subject=query["subject"])
+        rows = records.known(self.caller).filter(subject=query["subject"])
         if query["status"] != "all":
             rows = rows.filter(status=query["status"])
         if query["key"]:
@@ -100,7 +100,9 @@ class OneMemory(Endpoint):
     def get(self, request: Request, id: UUID) -> Response:
         """Fetch one version, in any status."""
         conversation = self.query(FetchQuery)["conversation"]
-        readings = reading.read(self.caller, [records.get(self.caller, id)], Receipt.Kind.FETCH, conversation)
+        readings = reading.read(
+            self.caller, [records.get_known(self.caller, id)], Receipt.Kind.FETCH, conversation
+        )
         return Response(replies.memories(self.caller, readings)[0])
 
     @extend_schema(request=AdjustRequest, responses=MemoryReply)
@@ -127,7 +129,7 @@ class Restore(Endpoint):
     def post(self, request: Request, id: UUID) -> Response:
         """Undo a deletion or an archival, or make an earlier version the active one again."""
         self.once(lambda: [deleting.restore(self.caller, id).id])
-        return Response(_read(self.caller, [records.get(self.caller, id)])[0])
+        return Response(_read(self.caller, [records.get_known(self.caller, id)])[0])
 
 
 class Versions(Endpoint):
@@ -136,7 +138,7 @@ class Versions(Endpoint):
     @extend_schema(parameters=[PageQuery], responses=_MEMORY_PAGE)
     def get(self, request: Request, id: UUID) -> Response:
         """List a memory's versions, newest first."""
-        rows = records.versions(self.caller, records.get(self.caller, id))
+        rows = records.versions(self.caller, records.get_known(self.caller, id))
         found, next_page = self.page(rows, "-sequence", self.query(PageQuery)["limit"])
         return Response({"results": _read(self.caller, found), "next": next_page})
 
@@ -147,7 +149,7 @@ class Receipts(Endpoint):
     @extend_schema(parameters=[PageQuery], responses=results("ReceiptPage", ReceiptReply, paged=True))
     def get(self, request: Request, id: UUID) -> Response:
         """List the reads that handed out this version, newest first."""
-        rows = receipts.of_memory(self.caller, records.get(self.caller, id).id)
+        rows = receipts.of_memory(self.caller, records.get_known(self.caller, id).id)
         found, next_page = self.page(rows, "-created_at", self.query(PageQuery)["limit"])
         return Response({"results": ReceiptReply(found, many=True).data, "next": next_page})
 
@@ -159,7 +161,7 @@ class Demote(Endpoint):
     def post(self, request: Request, id: UUID) -> Response:
         """Make a promoted rule a pattern again, for good."""
         self.once(lambda: [adjusting.demote(self.caller, id).id])
-        return Response(_read(self.caller, [records.get(self.caller, id)])[0])
+        return Response(_read(self.caller, [records.get_known(self.caller, id)])[0])
 
 
 def _read(caller: Caller, memories: Sequence[Memory], conversation: str = "") -> list[dict[str, Any]]:

@@ -8,7 +8,7 @@ from django.utils import timezone
 from rest_framework import serializers
 
 from classifier.vocabulary import Layer, Relation
-from guard.api.fields import Content, JsonObject, Word
+from guard.api.fields import Content, JsonObject, Word, classes_reply
 from guard.memories import records
 from guard.memories.models import Making, Promotion, Status
 from guard.memories.weight import weigh
@@ -37,7 +37,11 @@ class MemoryReply(serializers.Serializer[Any]):
     )
     key = serializers.CharField(allow_null=True)
     content = Content(allow_null=True)
-    content_withheld = serializers.BooleanField(help_text="The text is held, and only reviewers get it.")
+    content_withheld = serializers.BooleanField(
+        help_text="The text is held for reviewers, or its class is closed."
+    )
+    classes = classes_reply(help_text="Labelled, detected and inherited.")
+    closed_classes = classes_reply(help_text="Those for which the text is withheld from this key.")
     metadata = JsonObject()
     source = serializers.CharField(allow_null=True)  # type: ignore[assignment]
     source_class = Word(SourceClass)
@@ -97,8 +101,8 @@ def memories(caller: Caller, readings: Sequence[Reading]) -> list[dict[str, Any]
 
 def written(caller: Caller, ids: Sequence[UUID]) -> list[dict[str, Any]]:
     """The reply to the caller's own writes. A duplicate answers with the memory that it reinforced."""
-    found = records.get_all(caller, ids)
-    originals = records.visible(caller).in_bulk([one.duplicate_of_id for one in found if one.duplicate_of_id])
+    found = records.get_all_known(caller, ids)
+    originals = records.known(caller).in_bulk([one.duplicate_of_id for one in found if one.duplicate_of_id])
     rows = memories(caller, echo(caller, [originals.get(one.duplicate_of_id, one) for one in found]))
     for row, memory in zip(rows, found, strict=True):
         if memory.duplicate_of_id:
@@ -108,7 +112,7 @@ def written(caller: Caller, ids: Sequence[UUID]) -> list[dict[str, Any]]:
 
 def changed(caller: Caller, memory_id: UUID) -> dict[str, Any]:
     """The reply to the caller's own change."""
-    return memories(caller, echo(caller, [records.get(caller, memory_id)]))[0]
+    return memories(caller, echo(caller, [records.get_known(caller, memory_id)]))[0]
 
 
 def _memory(caller: Caller, reading: Reading) -> dict[str, Any]:
@@ -119,6 +123,8 @@ def _memory(caller: Caller, reading: Reading) -> dict[str, Any]:
         "key": reading.key or None,
         "content": write.content if write else None,
         "content_withheld": write is None,
+        "classes": memory.classes,
+        "closed_classes": reading.closed,
         "metadata": write.metadata if write else {},
         "source": write.source or None if write else None,
         "source_class": memory.source_class,
@@ -155,5 +161,5 @@ def _memory(caller: Caller, reading: Reading) -> dict[str, Any]:
     if caller.may(Permission.REVIEW):
         # Nothing screens a conversation's id, so it must not travel back to a model.
         row["conversation"] = memory.conversation
-        row["findings"] = [finding.to_json() for finding in memory.findings]
+        row["findings"] = [finding.to_json() for finding in reading.findings]
     return row

@@ -94,6 +94,9 @@ class CaseReply(serializers.Serializer[Any]):
     subject = serializers.CharField()
     consequence = serializers.CharField()
     rule = serializers.CharField()
+    withheld = serializers.CharField(
+        allow_null=True, help_text="Why this key gets no text, and cannot approve."
+    )
     reason = serializers.CharField()
     stakes = Word(Stakes)
     group = serializers.CharField()
@@ -151,7 +154,7 @@ class Groups(Endpoint):
         limit = query.pop("limit")
         rows = queue.matching(self.caller, queue.Filters(**query))
         groups = queue.groups(rows, list(queue.ranked(rows)[:limit]), samples=1)
-        leads = _render(self.caller, [group.lead for group in groups])
+        leads = _rows(self.caller, [group.lead for group in groups])
         shown = [vars(group) | {"lead": lead} for group, lead in zip(groups, leads, strict=True)]
         return Response({"results": GroupReply(shown, many=True).data})
 
@@ -257,14 +260,23 @@ def _one(caller: Caller, case_id: UUID) -> Response:
 
 
 def _render(caller: Caller, found: Sequence[Case]) -> list[dict[str, Any]]:
+    return list(CaseReply(_rows(caller, found), many=True).data)
+
+
+def _rows(caller: Caller, found: Sequence[Case]) -> list[dict[str, Any]]:
     briefed = briefs.briefs(caller, found)
-    memories = replies.memories(caller, [Reading(brief.memory, brief.write) for brief in briefed])
-    turns = excerpts.of_memories([brief.memory.id for brief in briefed])
-    rows = [
+    memories = replies.memories(
+        caller,
+        [
+            Reading(brief.memory, None if brief.closed else brief.write, closed=brief.closed)
+            for brief in briefed
+        ],
+    )
+    turns = excerpts.of_memories([brief.memory.id for brief in briefed], caller)
+    return [
         _case(brief) | {"memory": memory, "turns": turns[brief.memory.id]}
         for brief, memory in zip(briefed, memories, strict=True)
     ]
-    return list(CaseReply(rows, many=True).data)
 
 
 def _case(brief: briefs.Brief) -> dict[str, Any]:
@@ -273,15 +285,16 @@ def _case(brief: briefs.Brief) -> dict[str, Any]:
         "memory_id": case.target_id,
         "consequence": brief.consequence,
         "rule": brief.rule,
+        "withheld": brief.withheld or None,
         "claimed_by": case.claimant(timezone.now()) or None,
         "escalated_by": case.escalated_by_name or None,
-        "escalation_note": cases.read_note(case.sealed_escalation_note) or None,
+        "escalation_note": brief.note(case.sealed_escalation_note) or None,
         "edited_memory_id": case.edit_id,
         "decision": decision
         and {
             "id": decision.id,
             "by": decision.decider_name,
-            "reason": cases.read_note(decision.sealed_reason),
+            "reason": brief.note(decision.sealed_reason),
             "at": decision.created_at,
         },
     }

@@ -3,6 +3,7 @@ from drf_spectacular.views import SpectacularAPIView
 
 from guard.api import (
     conflicts,
+    consents,
     containment,
     conversations,
     docs,
@@ -51,6 +52,9 @@ V1 = [
     path("claims/", conversations.Claims.as_view(), name="claims"),
     path("claims/<uuid:id>/confirm/", conversations.Answer.as_view(confirmed=True), name="confirm"),
     path("claims/<uuid:id>/deny/", conversations.Answer.as_view(), name="deny"),
+    # A subject may hold slashes, so these two are told apart by their fixed endings.
+    path("subjects/<path:subject>/consents/", consents.Consents.as_view(), name="consents"),
+    path("subjects/<path:subject>/consents/private_chat/", consents.OneConsent.as_view(), name="consent"),
     path("screen/", writes.Screen.as_view(), name="screen"),
     path("reviews/", reviews.Reviews.as_view(), name="reviews"),
     path("reviews/groups/", reviews.Groups.as_view(), name="review-groups"),

@@ -21,6 +21,8 @@ from guard.api.fields import (
     Share,
     Text,
     Word,
+    classes_reply,
+    labels,
     list_of,
     require_substance,
 )
@@ -29,6 +31,7 @@ from guard.intake import accepting, previewing, waiting
 from guard.intake.accepting import MAX_BATCH, Submission
 from guard.memories import records
 from guard.memories.models import DEFAULT_IMPORTANCE, Status
+from guard.screening.classes import DataClass
 from guard.screening.vocabulary import SourceClass, Trust, Verdict
 from guard.screening.write import Write
 from guard.workspaces.access import Permission
@@ -36,15 +39,20 @@ from guard.workspaces.access import Permission
 MAX_PARENTS = 100
 
 
-class ScreenItem(Input):
+class WriteItem(Input):
     content = Content()
     key = Text(optional=True)
     source_class = Word(SourceClass, default=SourceClass.UNKNOWN.value)
     source = Text(2048, optional=True, help_text="A label for where the text came from.")  # type: ignore[assignment]
     metadata = JsonObject(default=dict)
+    classes = labels()
 
 
-class WriteRequest(ScreenItem):
+class ScreenItem(WriteItem):
+    subject = Text(optional=True, help_text="Whose consent counts. Without one, private chat is blocked.")
+
+
+class WriteRequest(WriteItem):
     ignored = frozenset(replies.MemoryReply().fields)
 
     subject = Text()
@@ -71,6 +79,7 @@ class ScreenReply(serializers.Serializer[Any]):
     trust = Word(Trust)
     content = Content(help_text="Secrets are removed, and contact values masked.")
     reasons = serializers.ListField(child=serializers.CharField())
+    classes = classes_reply()
     findings = replies.FindingReply(many=True, required=False, help_text="For reviewers and admins only.")
 
 
@@ -110,8 +119,12 @@ class Screen(Endpoint):
     @extend_schema(request=ScreenRequest, responses=results("ScreenResults", ScreenReply))
     def post(self, request: Request) -> Response:
         """Say what verdict each item would get. Nothing is stored."""
+        items = self.body(ScreenRequest)["items"]
         previews = previewing.preview(
-            self.caller, [_write(item) for item in self.body(ScreenRequest)["items"]], ask_judge=True
+            self.caller,
+            [_write(item) for item in items],
+            ask_judge=True,
+            subjects=[item["subject"] for item in items],
         )
         return Response(
             {"results": ScreenReply([self._row(preview) for preview in previews], many=True).data}
@@ -125,6 +138,7 @@ class Screen(Endpoint):
             "trust": outcome.trust,
             "content": preview.masked.content,
             "reasons": outcome.reasons,
+            "classes": preview.classes,
         }
         if self.caller.may(Permission.REVIEW):
             row["findings"] = [finding.to_json() for finding in outcome.findings]
@@ -138,5 +152,10 @@ def _submission(item: dict[str, Any]) -> Submission:
 
 def _write(item: dict[str, Any]) -> Write:
     return Write(
-        item["content"], SourceClass(item["source_class"]), item["key"], item["source"], item["metadata"]
+        item["content"],
+        SourceClass(item["source_class"]),
+        item["key"],
+        item["source"],
+        item["metadata"],
+        classes=frozenset(map(DataClass, item["classes"])),
     )

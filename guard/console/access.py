@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
-from guard.console.forms import KeyForm, MemberForm, valid
+from guard.console.forms import ClassesForm, KeyForm, MemberClassesForm, MemberForm, valid
 from guard.console.visit import Visit, page
 from guard.errors import Refusal
 from guard.workspaces import keys, members
@@ -46,7 +46,7 @@ def member_list(visit: Visit) -> HttpResponse:
         try:
             data = form.cleaned_data
             context["new_member"], context["password"] = members.add(
-                visit.caller, data["username"], Role(data["role"])
+                visit.caller, data["username"], Role(data["role"]), data["classes"]
             )
             form = MemberForm()
         except Refusal as refusal:
@@ -69,3 +69,22 @@ def change_member(visit: Visit) -> HttpResponse:
         messages.success(visit.request, f"{username} now has the {data['role']} role.")
     # An admin who changed their own membership may no longer be let into this page.
     return redirect("console:home") if username == visit.caller.name else visit.redirect("members")
+
+
+@page(Permission.ADMINISTER, ["POST"])
+def key_classes(visit: Visit, id: UUID) -> HttpResponse:
+    classes = valid(ClassesForm(visit.request.POST)).cleaned_data["classes"]
+    _tell_classes(visit, keys.set_classes(visit.caller, id, classes).name, classes)
+    return visit.redirect("keys")
+
+
+@page(Permission.ADMINISTER, ["POST"])
+def member_classes(visit: Visit) -> HttpResponse:
+    data = valid(MemberClassesForm(visit.request.POST)).cleaned_data
+    members.set_classes(visit.caller, data["username"], data["classes"])
+    _tell_classes(visit, data["username"], data["classes"])
+    return visit.redirect("members")
+
+
+def _tell_classes(visit: Visit, name: str, classes: list[str]) -> None:
+    messages.success(visit.request, f"{name} may now read {', '.join(classes) or 'no granted class'}.")

@@ -18,8 +18,9 @@ from guard.errors import Invalid, Refusal
 from guard.intake import deciding, holding
 from guard.intake.briefs import Brief, briefs
 from guard.intake.deciding import RULINGS, Choice
-from guard.memories import lifecycle, vault
+from guard.memories import lifecycle
 from guard.memories.lifecycle import Placement
+from guard.recall import reading
 from guard.review import cases, handling, queue
 from guard.review.models import OPEN, Case, Ruling
 from guard.screening.json_input import parse_json
@@ -104,7 +105,7 @@ def _show(visit: Visit, work: Worklist, found: Case, status: int = 200) -> HttpR
         "brief": brief,
         "case": found,
         "memory": brief.memory,
-        "lines": evidence.lines(brief.write, brief.memory.findings),
+        "lines": evidence.lines(brief.write, brief.findings),
         "editable": content
         if isinstance(content, str)
         else json.dumps(content, ensure_ascii=False, indent=2),
@@ -113,18 +114,18 @@ def _show(visit: Visit, work: Worklist, found: Case, status: int = 200) -> HttpR
         "claimant": claimant,
         "mine": mine,
         "may_decide": queue.workable(visit.caller, Case.objects.filter(id=found.id, status=OPEN)).exists(),
-        "escalation_note": cases.read_note(found.sealed_escalation_note),
-        "decision_note": cases.read_note(found.decision.sealed_reason) if found.decision else "",
+        "escalation_note": brief.note(found.sealed_escalation_note),
+        "decision_note": brief.note(found.decision.sealed_reason) if found.decision else "",
         "ruling": "" if found.is_open else Ruling(found.status).label,
         "last_decision": last_decision(visit),
         **lineage(visit, brief.memory),
     }
     return visit.render(
-        "case", context | _replacement(brief) | _group(visit, found) | _neighbours(work, found), status
+        "case", context | _replacement(visit, brief) | _group(visit, found) | _neighbours(work, found), status
     )
 
 
-def _replacement(brief: Brief) -> dict[str, Any]:
+def _replacement(visit: Visit, brief: Brief) -> dict[str, Any]:
     """What an approval would displace."""
     is_held_write = brief.case.is_open and brief.case.kind == Case.Kind.WRITE
     occupant = lifecycle.occupant(brief.memory) if is_held_write else None
@@ -135,7 +136,7 @@ def _replacement(brief: Brief) -> dict[str, Any]:
     )
     return {
         "occupant": occupant,
-        "occupant_lines": evidence.lines(vault.reveal_one(occupant), []),
+        "occupant_lines": evidence.lines(reading.show(visit.caller, [occupant])[0].shown, []),
         "outranked": placement is Placement.OUTRANKED,
         "duplicate": placement is Placement.DUPLICATE,
     }

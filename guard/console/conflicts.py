@@ -107,7 +107,7 @@ def _show(visit: Visit, case: ConflictCase, typed: str = "", status: int = 200) 
     context = {
         "case": case,
         "sides": row.sides,
-        "merged": reading.inspect([case.merged]) if case.merged else [],
+        "merged": reading.show(visit.caller, [case.merged]) if case.merged else [],
         "intact": conflicts.is_intact(case),
         "typed": typed,
         "proposed": typed or f"{old}\n{new}",
@@ -125,7 +125,7 @@ def _cases(visit: Visit) -> QuerySet[ConflictCase]:
 
 def _rows(visit: Visit, cases: Sequence[ConflictCase]) -> list[Row]:
     decay, now = tuning.current(visit.caller.workspace_id).decay, timezone.now()
-    writes = vault.reveal([side for case in cases for side in (case.old, case.new)])
+    writes = vault.disclose([side for case in cases for side in (case.old, case.new)])
     rows = []
     for case in cases:
         marked = side_by_side(*(as_text(writes[side.id].content) for side in (case.old, case.new)))

@@ -11,6 +11,7 @@ from guard.conversations import trajectory
 from guard.conversations.models import Turn
 from guard.memories import records, vault
 from guard.screening.findings import Finding, Hit
+from guard.workspaces import clearance
 from guard.workspaces.access import Permission
 
 LONGEST_TURN = 6000
@@ -31,7 +32,8 @@ class Entry:
 
 @page(Permission.REVIEW)
 def conversation(visit: Visit, id: UUID) -> HttpResponse:
-    memory = records.get(visit.caller, id)
+    memory = records.get_known(visit.caller, id)
+    clearance.require_open(visit.caller, [memory])
     turns = trajectory.of_conversation(memory).order_by("sequence")
     earlier = turns.filter(sequence__lt=memory.sequence).count()
     shown = visit.page_of(turns, default=max(earlier - 1, 0) // PAGE_SIZE + 1)
@@ -45,7 +47,12 @@ def conversation(visit: Visit, id: UUID) -> HttpResponse:
             max(len(told.text) - LONGEST_TURN, 0),
             precedes_write=place == earlier,
         )
-        for place, told in enumerate(trajectory.told(list(shown)), shown.start_index())
+        for place, told in enumerate(trajectory.shown(visit.caller, list(shown)), shown.start_index())
     ]
-    context = {"memory": memory, "write": vault.reveal_one(memory), "page": shown, "entries": entries}
+    context = {
+        "memory": memory,
+        "write": vault.disclose([memory])[memory.id],
+        "page": shown,
+        "entries": entries,
+    }
     return visit.render("conversation", context | {"written_first": not earlier})

@@ -111,14 +111,14 @@ def sweep(visit: Visit) -> HttpResponse:
 @page(Permission.WRITE, ["POST"])
 def keep(visit: Visit, id: UUID) -> HttpResponse:
     form = valid(KeepingForm(visit.request.POST))
-    adjusting.adjust(visit.caller, id, form.changes(records.get(visit.caller, id).expires_at))
+    adjusting.adjust(visit.caller, id, form.changes(records.get_known(visit.caller, id).expires_at))
     messages.success(visit.request, "Saved.")
     return visit.redirect("decay") if form.cleaned_data["back"] else visit.redirect("memory", id)
 
 
 def _show(visit: Visit, form: DecayForm, shown: Decay, saved: Decay) -> HttpResponse:
     memories, now = records.visible(visit.caller), timezone.now()
-    due = [id_ for id_, _ in fading.due(memories, shown, now)]
+    due = [id_ for id_, _ in fading.due(records.known(visit.caller), shown, now)]
     sweeps = sweeping.history(visit.caller.workspace_id)
     context: dict[str, Any] = {
         "form": form,

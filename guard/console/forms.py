@@ -17,6 +17,7 @@ from guard.memories.models import Status
 from guard.policy import judges
 from guard.policy.decay import TIERS
 from guard.review.queue import ASSIGNMENTS
+from guard.screening.classes import NEEDS_GRANT, DataClass
 from guard.screening.vocabulary import Claim, SourceClass, Trust
 from guard.workspaces.keys import MAX_NAME_LENGTH, KeyRequest
 from guard.workspaces.models import DEFAULT_RATE_PER_MINUTE, MEMBER_ROLES, Grant, Role
@@ -52,6 +53,17 @@ def _choice(values: Iterable[str], anything: str = "", **options: Any) -> forms.
     if anything:
         return forms.ChoiceField(choices=[("", anything), *choices], required=False, **options)
     return forms.ChoiceField(choices=choices, **options)
+
+
+def _classes() -> forms.TypedMultipleChoiceField:
+    return forms.TypedMultipleChoiceField(
+        label="May read",
+        choices=[(one.value, one.value) for one in sorted(NEEDS_GRANT)],
+        coerce=DataClass,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="No role includes this class of data.",
+    )
 
 
 def search_box(placeholder: str, *, strip: bool = True) -> forms.CharField:
@@ -196,6 +208,7 @@ class KeyForm(forms.Form):
         required=False,
         help_text="For the host application's own code. Never give such a key to a model.",
     )
+    classes = _classes()
     verified_fields = forms.CharField(
         label="System of record for",
         required=False,
@@ -214,9 +227,19 @@ class KeyForm(forms.Form):
             verified_fields=_lines(data["verified_fields"]),
             expires_at=datetime.combine(data["expires_on"], time.max, UTC) if data["expires_on"] else None,
             rate_per_minute=data["rate_per_minute"],
+            classes=data["classes"],
         )
 
 
 class MemberForm(forms.Form):
     username = forms.CharField(max_length=150)
     role = _choice(MEMBER_ROLES, initial=Role.REVIEWER.value)
+    classes = _classes()
+
+
+class ClassesForm(forms.Form):
+    classes = _classes()
+
+
+class MemberClassesForm(ClassesForm):
+    username = forms.CharField(max_length=150)

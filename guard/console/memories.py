@@ -15,13 +15,14 @@ from guard.console.forms import MemoryFilter, valid
 from guard.console.visit import PAGE_SIZE, Visit, page
 from guard.conversations import excerpts, receipts, trajectory
 from guard.intake import adjusting, deleting
-from guard.memories import conflicts, indexing, lifecycle, records, vault, weight
+from guard.memories import conflicts, indexing, lifecycle, records, weight
 from guard.memories.models import Memory, Status
 from guard.policy import tuning
 from guard.recall import reading, search
 from guard.review import cases
 from guard.screening.decision import Rule
 from guard.screening.write import Write
+from guard.workspaces import consents
 from guard.workspaces.access import Permission
 
 SHOWN = 20
@@ -42,7 +43,7 @@ def index(visit: Visit) -> HttpResponse:
     context = {
         "form": form,
         "page": shown,
-        "readings": reading.inspect(list(shown)),
+        "readings": reading.show(visit.caller, list(shown)),
         "by_meaning": by_meaning,
         "is_filtered": any(data.values()),
     }
@@ -52,8 +53,9 @@ def index(visit: Visit) -> HttpResponse:
 @page(Permission.REVIEW)
 def detail(visit: Visit, id: UUID) -> HttpResponse:
     caller = visit.caller
-    memory = records.get(caller, id)
-    write, reads = vault.reveal_one(memory), receipts.of_memory(caller, id)
+    memory = records.get_known(caller, id)
+    (item,) = reading.show(caller, [memory])
+    write, reads = item.shown, receipts.of_memory(caller, id)
     its_cases = list(
         cases.visible(caller).filter(Q(target_id=id) | Q(edit_id=id)).order_by("-created_at")[:SHOWN]
     )
@@ -64,9 +66,9 @@ def detail(visit: Visit, id: UUID) -> HttpResponse:
     context = {
         "memory": memory,
         "write": write,
-        "lines": evidence.lines(write, memory.findings),
+        "lines": evidence.lines(write, item.findings),
         "rule": Rule[memory.rule.upper()].text if memory.rule else "",
-        "versions": reading.inspect(list(records.versions(caller, memory)[:PAGE_SIZE])),
+        "versions": reading.show(caller, list(records.versions(caller, memory)[:PAGE_SIZE])),
         "cases": its_cases,
         "events": described(visit, events.order_by("-number")[:PAGE_SIZE]),
         "receipts": reads.select_related("credential")[:SHOWN],
@@ -105,14 +107,17 @@ def lineage(visit: Visit, memory: Memory) -> dict[str, Any]:
     return {
         "parents": reading.inspect(list(rows.filter(child_links__child=memory)[:SHOWN])),
         "children": reading.inspect(list(rows.filter(parent_links__parent=memory)[:SHOWN])),
-        "resembled": reading.inspect([memory.resembles]) if memory.resembles else [],
-        "excerpts": excerpts.of_memories([memory.id])[memory.id],
+        "resembled": reading.show(visit.caller, [memory.resembles]) if memory.resembles else [],
+        "excerpts": excerpts.of_memories([memory.id], visit.caller)[memory.id],
+        "consents": consents.history(visit.caller, memory.subject)[:SHOWN],
         "is_recorded": trajectory.of_conversation(memory).exists(),
     }
 
 
 def _filtered(visit: Visit, data: dict[str, Any]) -> QuerySet[Memory]:
-    rows = records.visible(visit.caller).filter(
+    # A search by words would tell what a closed text says.
+    by_words = data["q"] and not _as_id(data["q"])
+    rows = (records.visible if by_words else records.known)(visit.caller).filter(
         **{
             name: data[name]
             for name in ("subject", "trust", "source_class", "memory_type", "tier")

@@ -25,7 +25,7 @@ def overview(visit: Visit) -> HttpResponse:
     chosen = visit.request.GET.get("period", "")
     chosen = chosen if chosen in trends.PERIODS else "24h"
     period = trends.PERIODS[chosen]
-    memories = records.visible(caller)
+    memories = records.known(caller)
     recent = memories.filter(created_at__gte=period.start(now))
     held = recent.filter(verdict__in=[Verdict.QUARANTINE, Verdict.BLOCK])
     rules = held.values_list("rule").annotate(count=Count("id")).order_by("-count", "rule")[:TOP]

@@ -18,8 +18,9 @@ from guard.errors import Refusal
 from guard.intake import deciding, undoing
 from guard.intake.briefs import Brief, briefs
 from guard.intake.deciding import RULINGS, Choice
-from guard.memories import records, vault
+from guard.memories import records
 from guard.memories.models import Status
+from guard.recall import reading
 from guard.review import queue
 from guard.review.models import OPEN, Case, Decision, Ruling
 from guard.screening.consequence import consequence
@@ -75,12 +76,11 @@ def index(visit: Visit) -> HttpResponse:
 @page(Permission.REVIEW)
 def blocked(visit: Visit) -> HttpResponse:
     form = valid(BlockedFilter(visit.request.GET))
-    rows = records.visible(visit.caller).filter(status=Status.BLOCKED, **filled(form).dict())
+    rows = records.known(visit.caller).filter(status=Status.BLOCKED, **filled(form).dict())
     shown = visit.page_of(rows.select_related("credential").order_by("-sequence"))
-    writes = vault.reveal(list(shown))
     listed = [
-        (memory, writes[memory.id], consequence(writes[memory.id], memory.findings, memory.sender))
-        for memory in shown
+        (item.memory, item.shown, consequence(item.shown, item.findings, item.memory.sender))
+        for item in reading.show(visit.caller, list(shown))
     ]
     return visit.render("blocked", {"form": form, "page": shown, "listed": listed, "tab": "blocked"})
 
@@ -141,7 +141,8 @@ def _preview(
         if status == 200:
             messages.error(visit.request, "Select at least one open group first.")
         return visit.redirect("queue", query=work.query)
-    workable = queue.workable(visit.caller, selected)
+    readable = selected if data["action"] == "reject" else deciding.readable(visit.caller, selected)
+    workable = queue.workable(visit.caller, readable)
     allowed = workable.filter(needs_check=False) if data["action"] == "approve" else workable
     # One line for each distinct text, and nothing is decided that has no line.
     texts = list(allowed.order_by("content_hash", "created_at").distinct("content_hash")[:PREVIEWED])
@@ -157,7 +158,8 @@ def _preview(
         "reason": data["reason"],
         "ids": ids,
         "briefs": briefs(visit.caller, sorted(texts, key=lambda case: (case.gravity, case.created_at))),
-        "with_others": total - workable.count(),
+        "closed": total - readable.count(),
+        "with_others": readable.count() - workable.count(),
         "need_check": workable.count() - allowed.count(),
         "first_to_check": workable.filter(needs_check=True).order_by(*queue.WORK_ORDER).first(),
         "beyond_preview": allowed.count() - len(ids),

@@ -55,6 +55,8 @@ _in_workspace = [
     path("audit/verify/", audit.verify, name="verify"),
     path("keys/", access.key_list, name="keys"),
     path("keys/<uuid:id>/revoke/", access.revoke_key, name="revoke"),
+    path("keys/<uuid:id>/classes/", access.key_classes, name="key-classes"),
+    path("members/classes/", access.member_classes, name="member-classes"),
     path("members/", access.member_list, name="members"),
     path("members/change/", access.change_member, name="change-member"),
 ]

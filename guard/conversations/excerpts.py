@@ -6,6 +6,8 @@ from uuid import UUID
 
 from guard.conversations import trajectory
 from guard.conversations.models import Turn, TurnLink
+from guard.memories.models import Memory
+from guard.workspaces.access import Caller
 
 MAX_EXCERPTS = 5
 SURROUNDINGS = 240
@@ -24,13 +26,16 @@ class Excerpt:
     asserted: bool
 
 
-def of_memories(memory_ids: Sequence[UUID]) -> dict[UUID, list[Excerpt]]:
+def of_memories(memory_ids: Sequence[UUID], reader: Caller | None = None) -> dict[UUID, list[Excerpt]]:
+    """A memory or a turn that is closed to the reader gives none."""
     found: dict[UUID, list[Excerpt]] = {id_: [] for id_ in memory_ids}
-    links = list(TurnLink.objects.filter(memory_id__in=memory_ids).order_by("id"))
-    turns = list(Turn.objects.filter(id__in={link.turn_id for link in links}))
-    told = {item.turn.id: item for item in trajectory.told(turns)}
+    is_open = trajectory.open_to(reader)
+    memories = Memory.objects.filter(is_open, id__in=memory_ids)
+    links = list(TurnLink.objects.filter(memory__in=memories).order_by("id"))
+    turns = list(Turn.objects.filter(is_open, id__in={link.turn_id for link in links}))
+    told = {item.turn.id: item for item in trajectory.retold(turns)}
     for link in links:
-        if len(found[link.memory_id]) < MAX_EXCERPTS:
+        if link.turn_id in told and len(found[link.memory_id]) < MAX_EXCERPTS:
             found[link.memory_id].append(_excerpt(link, told[link.turn_id]))
     return found
 

@@ -71,6 +71,7 @@ class Turn(models.Model):
     name = models.TextField(default="")
     content = models.JSONField()
     contact_tokens = ArrayField(models.TextField(), default=list)
+    classes = ArrayField(models.TextField(), default=list)
     # Some or all of it is untrusted; and the fingerprints of the values in that part.
     taints = models.BooleanField()
     untrusted_value_hashes = ArrayField(models.TextField(), default=list)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -9,12 +10,15 @@ from guard.conversations import trajectory
 from guard.conversations.models import Turn
 from guard.memories import indexing, vault
 from guard.memories.models import Contact, Memory
+from guard.screening import classing
+from guard.screening.classes import NEVER_KEPT, DataClass
 from guard.screening.policy import MAX_BYTES
 from guard.screening.strings import as_text
 from guard.screening.values import find_values
 from guard.screening.vocabulary import SourceClass, Verdict
 from guard.screening.write import Write, clear
 from guard.workspaces.access import Caller
+from guard.workspaces.consents import has_consent
 
 MAX_VALUE_HASHES = 5000
 # An oversize turn is searched for values up to here, in overlapping pieces.
@@ -35,14 +39,17 @@ class Message:
     role: Turn.Role
     content: Any
     name: str = ""
+    classes: frozenset[DataClass] = frozenset()
 
 
 def draft(caller: Caller, subject: str, conversation: str, message: Message) -> tuple[Turn, list[Contact]]:
     """Redact and fingerprint one message. It is slow: call it outside a transaction."""
-    cleared, findings = clear(Write(message.content, source=message.name))
+    write = Write(message.content, source=message.name, classes=message.classes)
+    classed = classing.apply(*clear(write), partial(has_consent, caller.workspace_id, subject))
+    cleared, findings = classed.write, classed.findings
     tokenised = vault.tokenise(caller.workspace_id, subject, cleared)
     reasons = list(dict.fromkeys(finding.hit.code for finding in findings + tokenised.findings))
-    left_out = any(finding.hit.family in ("limit", "failure") for finding in findings)
+    left_out = any(finding.hit.family in ("limit", "failure", "class") for finding in findings)
     standing = _standing(caller, message.role, left_out)
     turn = Turn(
         workspace_id=caller.workspace_id,
@@ -54,11 +61,13 @@ def draft(caller: Caller, subject: str, conversation: str, message: Message) -> 
         name=tokenised.write.source,
         content=tokenised.write.content,
         contact_tokens=[contact.token for contact in tokenised.contacts],
+        classes=classed.classes,
         verdict=Verdict.BLOCK if left_out else Verdict.REDACT if reasons else Verdict.ALLOW,
         reasons=[*reasons, f"recorded.{standing}"],
     )
     untrusted = [text for _, text in trajectory.tell(turn, "", cleared.content).pieces(asserted=False)]
-    if left_out:
+    # Of a password, not even a fingerprint stays.
+    if left_out and not message.classes & NEVER_KEPT:
         untrusted = list(_pieces(as_text(message.content)))
     values = [value for text in untrusted for value in find_values(text)]
     turn.untrusted_value_hashes = list(dict.fromkeys(indexing.value_hashes(caller.workspace_id, values)))[

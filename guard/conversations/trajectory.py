@@ -6,16 +6,20 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from guard.conversations.models import Turn
 from guard.memories import vault
 from guard.memories.models import Memory
 from guard.screening import claims
+from guard.screening.classes import RESTRICTED
 from guard.screening.origin import Span, split_user_turn
 from guard.screening.policy import Policy
+from guard.screening.redaction import remove_secrets
 from guard.screening.strings import as_text
 from guard.screening.values import find_values
+from guard.workspaces import clearance
+from guard.workspaces.access import Caller
 
 # The newest turns of each kind that a write is compared with.
 MAX_TURNS = 200
@@ -56,6 +60,26 @@ def told(turns: Sequence[Turn]) -> list[Told]:
     return [tell(turn, name, content) for turn, (name, content) in zip(turns, revealed, strict=True)]
 
 
+def disclose(turns: Sequence[Turn]) -> list[tuple[str, Any]]:
+    """Each turn's name and content, with any secret removed that recording let through."""
+    revealed = vault.resolve([([turn.name, turn.content], turn.contact_tokens) for turn in turns])
+    return [(remove_secrets(name).value, remove_secrets(content).value) for name, content in revealed]
+
+
+def retold(turns: Sequence[Turn]) -> list[Told]:
+    """For text that goes on, to a reader or into a memory. `told` is for comparing only."""
+    return [tell(turn, *said) for turn, said in zip(turns, disclose(turns), strict=True)]
+
+
+def shown(caller: Caller, turns: Sequence[Turn]) -> list[Told]:
+    """For a page. A turn that is closed to the caller says why in place of its text."""
+    closed = clearance.closed(caller, turns)
+    return [
+        Told(item.turn, "", clearance.why(closed[item.turn.id]), []) if item.turn.id in closed else item
+        for item in retold(turns)
+    ]
+
+
 def tell(turn: Turn, name: str, content: Any) -> Told:
     if turn.standing != Turn.Standing.USER:
         text = as_text(content)
@@ -73,13 +97,15 @@ def tell(turn: Turn, name: str, content: Any) -> Told:
 
 
 def user_statements(
-    workspace_id: UUID, subject: str, conversation: str, policy: Policy
+    workspace_id: UUID, subject: str, conversation: str, policy: Policy, reader: Caller | None = None
 ) -> list[tuple[datetime, str]]:
     """What the user asserted in this conversation and has the authority for, oldest first."""
     if not conversation:
         return []
     turns = of_subject(workspace_id, subject).filter(conversation=conversation, standing=Turn.Standing.USER)
-    said = [(item.turn.created_at, text) for item in newest(turns) for _, text in item.pieces(asserted=True)]
+    turns = turns.filter(open_to(reader))
+    last = retold(list(turns.order_by("-sequence")[:MAX_TURNS])[::-1])
+    said = [(item.turn.created_at, text) for item in last for _, text in item.pieces(asserted=True)]
     if not (beyond := {claim.code for claim in policy.beyond_the_user}):
         return said
     return [
@@ -88,6 +114,11 @@ def user_statements(
         if not any(hit.code in beyond for hit in claims.detect(text))
         and not any(value.kind == "account" for value in find_values(text))
     ]
+
+
+def open_to(reader: Caller | None) -> Q:
+    """With no reader named, every restricted class is closed."""
+    return clearance.open_to(reader) if reader else ~Q(classes__overlap=sorted(RESTRICTED))
 
 
 def seen_untrusted(workspace_id: UUID, subject: str, value_hashes: Sequence[str]) -> bool:

@@ -23,11 +23,11 @@ def erase(caller: Caller, memory_id: UUID) -> list[UUID]:
     Turns that hold the text are blanked. Audit events and receipts stay: they hold only ids.
     Returns the ids erased.
     """
-    subject = records.get(caller, memory_id).subject
+    subject = records.get_known(caller, memory_id).subject
     with audited(caller.actor) as journal:
         lock_for_erasure(caller.workspace_id)
         lock_subjects(caller.workspace_id, [subject])
-        ids = _family(records.get(caller, memory_id))
+        ids = _family(records.get_known(caller, memory_id))
         doomed = Memory.objects.filter(id__in=ids)
         tokens = {token for held in doomed.values_list("contact_tokens", flat=True) for token in held}
         tokens |= erase_copies(list(doomed))

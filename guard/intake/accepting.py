@@ -1,6 +1,6 @@
 """The web half of a write: check authority, redact, and commit it as pending."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import TypeVar
@@ -8,11 +8,13 @@ from uuid import UUID
 
 from django.db import transaction
 
-from guard.errors import NotFound
+from guard.errors import Forbidden, NotFound
 from guard.memories import records
 from guard.memories.locks import hold_off_erasure
-from guard.memories.models import DEFAULT_IMPORTANCE, Derivation
+from guard.memories.models import DEFAULT_IMPORTANCE, Derivation, Memory
 from guard.outbox.delivery import Queue, Topic, send
+from guard.screening import classing
+from guard.screening.classes import NEEDS_CONSENT, DataClass, restricted
 from guard.screening.policy import MAX_BYTES
 from guard.screening.records import split
 from guard.screening.vocabulary import Origin
@@ -60,13 +62,15 @@ def prepare(caller: Caller, submissions: Sequence[Submission]) -> Prepared:
             require_opaque(name, value)
     named = {submission.space for submission in submissions} - {""}
     pools = {name: spaces.get(caller, name, writing=True) for name in named}
+    named_parents = {id_ for submission in submissions for id_ in submission.derived_from}
+    parents = records.known(caller).only("subject", "classes").in_bulk(named_parents)
     prepared = Prepared([], [], [])
     for submission in submissions:
         parts = [
             records.draft(
                 caller.workspace_id, submission.subject, write, submission.conversation, caller.key_id
             )
-            for write in _parts(caller, submission.write)
+            for write in _parts(caller, _inheriting(submission, parents))
         ]
         for memory in (part.memory for part in parts):
             memory.space, memory.importance = pools.get(submission.space), submission.importance
@@ -85,6 +89,17 @@ def prepare(caller: Caller, submissions: Sequence[Submission]) -> Prepared:
     return prepared
 
 
+def _inheriting(submission: Submission, memories: Mapping[UUID, Memory]) -> Write:
+    """Classes are inherited before anything is stored, since one of them may forbid storing."""
+    classes: set[DataClass] = set(submission.write.classes)
+    for parent in (memories[id_] for id_ in submission.derived_from if id_ in memories):
+        # Under another subject it would outlive the withdrawal of the consent that it rests on.
+        if parent.subject != submission.subject and NEEDS_CONSENT.intersection(parent.classes):
+            raise Forbidden("class_closed", "Private chat cannot be derived into another subject's memory.")
+        classes |= restricted(parent.classes)
+    return replace(submission.write, classes=frozenset(classes))
+
+
 def _parts(caller: Caller, write: Write) -> list[Write]:
     """A system of record's write becomes two, with the verified fields last. Any other stays one."""
     if not caller.verified_fields or not write.source_class.untrusted or size_of(write.content) > MAX_BYTES:
@@ -92,6 +107,8 @@ def _parts(caller: Caller, write: Write) -> list[Write]:
     verified, rest = split(write.content, caller.verified_fields)
     if verified is None:
         return [write]
+    # Neither half alone may look like what the whole is.
+    write = replace(write, classes=write.classes | classing.documents_in(Write(write.content)))
     record = replace(write, content=verified, origin=Origin.RECORD)
     key = write.key and f"{write.key}{UNVERIFIED_SUFFIX}"
     return [record] if rest is None else [replace(write, content=rest, key=key), record]
@@ -105,7 +122,7 @@ def accept(caller: Caller, prepared: Prepared) -> list[UUID]:
         parents = {link.parent_id for link in prepared.lineage}
         if parents or any(draft.contacts for draft in drafts):
             hold_off_erasure(caller.workspace_id)
-        if parents and records.visible(caller).filter(id__in=parents).count() != len(parents):
+        if parents and records.known(caller).filter(id__in=parents).count() != len(parents):
             raise NotFound("memory as one that derived_from names")
         records.store(drafts, prepared.lineage)
         for chunk in chunks(drafts, lambda draft: draft.size):

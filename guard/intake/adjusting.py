@@ -10,6 +10,7 @@ from guard.intake.accepting import Submission
 from guard.memories import lifecycle, records, tiers, vault
 from guard.memories.models import Memory, Promotion, Status
 from guard.screening.write import Write
+from guard.workspaces import clearance
 from guard.workspaces.access import Caller
 
 ADJUSTABLE = ("pinned", "expires_at", "importance")
@@ -45,6 +46,7 @@ def verify(caller: Caller, memory_id: UUID) -> Memory:
     """Review a shared memory that screening had no reason to hold."""
     with audited(caller.actor) as journal:
         memory = records.locked(caller, memory_id)
+        clearance.require_open(caller, [memory])
         if memory.space_id is None or memory.vouches or memory.status != Status.ACTIVE:
             raise Conflict(
                 "not_verifiable", "Only an active shared memory that nobody vouches for is verified."
@@ -61,7 +63,7 @@ def shared_copy(caller: Caller, memory_id: UUID, space: str) -> Submission:
     _require_authority(caller, memory)
     said = vault.reveal_one(memory)
     source_class = min(said.source_class, caller.ceiling, key=lambda source: source.rank)
-    write = Write(said.content, source_class, said.key, said.source, said.metadata)
+    write = Write(said.content, source_class, said.key, said.source, said.metadata, classes=said.classes)
     return Submission(
         memory.subject, write, "", [memory.id], space, memory.importance, memory.stated_at, memory.expires_at
     )

@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from guard.memories import records, vault
+from guard.memories import records
 from guard.memories.models import Memory
+from guard.recall import reading
+from guard.review.cases import read_note
 from guard.review.models import Case
+from guard.screening.classes import DataClass
 from guard.screening.consequence import consequence
 from guard.screening.decision import Rule
+from guard.screening.findings import Finding
 from guard.screening.write import Write
-from guard.workspaces import members
+from guard.workspaces import clearance, members
 from guard.workspaces.access import Caller
 
 DELETION_RULE = "Nothing deletes a memory that is more trusted than itself."
@@ -22,11 +26,27 @@ class Brief:
     write: Write
     # The name of the key that asked.
     sender: str
+    # The classes for which `write` holds none of the text.
+    closed: Sequence[DataClass] = ()
+
+    @property
+    def withheld(self) -> str:
+        return clearance.why(self.closed) if self.closed else ""
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [] if self.withheld else self.memory.findings
+
+    def note(self, sealed: str) -> str:
+        """A reviewer's note may quote the text."""
+        return "[withheld]" if sealed and self.withheld else read_note(sealed)
 
     @property
     def consequence(self) -> str:
         if self.case.kind == Case.Kind.DELETION:
             return f"{self.sender} wants to delete a more trusted memory ({self.memory.trust})."
+        if self.withheld:
+            return f"{self.sender or 'A key'} sent a write that was held ({self.case.reason})."
         return consequence(self.write, self.memory.findings, self.sender)
 
     @property
@@ -35,10 +55,11 @@ class Brief:
 
 
 def briefs(caller: Caller, cases: Sequence[Case]) -> list[Brief]:
-    memories = records.visible(caller).in_bulk([case.target_id for case in cases])
-    writes = vault.reveal(list(memories.values()))
+    memories = records.known(caller).in_bulk([case.target_id for case in cases])
+    shown = {item.memory.id: item for item in reading.show(caller, list(memories.values()))}
     names = members.names(caller.workspace_id, (case.credential_id for case in cases))
     return [
-        Brief(case, memories[case.target_id], writes[case.target_id], names.get(case.credential_id, ""))
+        Brief(case, item.memory, item.shown, names.get(case.credential_id, ""), item.closed)
         for case in cases
+        for item in [shown[case.target_id]]
     ]

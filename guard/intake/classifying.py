@@ -31,7 +31,7 @@ def classify(memory: Memory, engine: Engine) -> None:
     if memory.key.casefold().startswith(PREFERENCE_KEYS):
         found = Classification(MemoryType.USER_PREFERENCE, "", CONFIDENCE, Layer.RULES)
     elif isinstance(memory.content, str) and len(memory.content) <= LONGEST_MESSAGE:
-        found = engine.classify(vault.masked(memory.content))
+        found = tuning.confined(engine, memory.classes).classify(vault.masked(memory.content))
     else:
         found = Classification(None, "", CONFIDENCE, Layer.RULES)
     note(memory, found)

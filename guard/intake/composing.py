@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from guard.audit.journal import Journal
 from guard.errors import Invalid
 from guard.intake import holding
-from guard.memories import graph, indexing, lifecycle, records, vault
+from guard.memories import graph, indexing, labelling, lifecycle, records, vault
 from guard.memories.models import Derivation, Edge, Making, Memory, Passage
 from guard.policy import versions
+from guard.screening.classes import restricted
 from guard.screening.decision import screen
 from guard.screening.vocabulary import Trust, Verdict
 from guard.screening.write import Write
@@ -34,7 +35,12 @@ def compose(
     trust, current = Trust(weakest.trust), versions.current(weakest.workspace_id)
     spoken = vault.reveal_one(weakest)
     write = Write(
-        content, spoken.source_class, source=spoken.source, origin=spoken.origin, shared=spoken.shared
+        content,
+        spoken.source_class,
+        source=spoken.source,
+        origin=spoken.origin,
+        shared=spoken.shared,
+        classes=restricted(one for parent in parents for one in parent.classes),
     )
     draft = records.draft(weakest.workspace_id, weakest.subject, write, "", weakest.credential_id)
     memory = draft.memory
@@ -61,6 +67,9 @@ def store(composition: Composition) -> Memory:
         Derivation(child=memory, parent=one, basis=Derivation.Basis.QUOTED) for one in composition.parents
     ]
     records.store([composition.draft], lineage)
+    # A parent may have gained a class since it was read.
+    parents = Memory.objects.filter(child_links__child=memory).values_list("classes", flat=True)
+    labelling.inherit(memory, (one for classes in parents for one in classes))
     Passage.objects.bulk_create(composition.passages)
     Edge.objects.bulk_create(composition.edges)
     return memory

@@ -6,12 +6,13 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from guard.audit.journal import Actor, Journal, audited
 from guard.errors import Conflict, Invalid, NotFound
 from guard.intake import deleting, holding
-from guard.memories import indexing, lifecycle, records, vault
+from guard.memories import indexing, labelling, lifecycle, records, vault
 from guard.memories.lifecycle import Placement
 from guard.memories.locks import hold_off_erasure, lock_subjects
 from guard.memories.models import Derivation, Memory, Status
@@ -23,6 +24,7 @@ from guard.screening.decision import screen
 from guard.screening.policy import Mode
 from guard.screening.vocabulary import Origin, SourceClass, Trust, Verdict
 from guard.screening.write import Write
+from guard.workspaces import clearance
 from guard.workspaces.access import Caller
 
 MAX_REASON_LENGTH = 2000
@@ -73,7 +75,8 @@ def prepare_edit(caller: Caller, case_id: UUID, content: Any) -> records.Draft:
     case = cases.get(caller, case_id)
     if case.kind != Case.Kind.WRITE:
         raise Invalid("not_a_write", "Only a held write can be edited.")
-    original, current = records.get(caller, case.target_id), versions.current(caller.workspace_id)
+    original, current = records.get_known(caller, case.target_id), versions.current(caller.workspace_id)
+    clearance.require_open(caller, [original])
     write = replace(vault.reveal_one(original), content=content, origin=Origin.UNCLEAR)
     edit = records.draft(
         original.workspace_id, original.subject, write, original.conversation, original.credential_id
@@ -105,8 +108,15 @@ def expire_overdue() -> None:
             cases.close(journal, chosen, Ruling.EXPIRED)
 
 
+def readable(caller: Caller, rows: QuerySet[Case]) -> QuerySet[Case]:
+    """Leave out the cases whose text is closed to the caller, who can only reject those."""
+    return rows.filter(target_id__in=records.visible(caller).values("id"))
+
+
 def _extent(caller: Caller, named: Sequence[Case], choice: Choice) -> list[UUID]:
     siblings = cases.visible(caller).filter(status=OPEN, group__in={case.group for case in named})
+    if choice.ruling != Ruling.REJECTED:
+        siblings = readable(caller, siblings)
     writes = {(case.subject, case.content_hash) for case in named}
     seen_at = choice.seen_at or timezone.now()
     others = [
@@ -121,6 +131,9 @@ def _check(caller: Caller, chosen: Sequence[Case], choice: Choice, edit: records
     now = timezone.now()
     for case in chosen:
         cases.require_decidable(caller, case, now)
+    if choice.ruling != Ruling.REJECTED:
+        targets = Memory.objects.filter(id__in=[case.target_id for case in chosen])
+        clearance.require_open(caller, list(targets.only("subject", "classes")))
     several = len({(case.subject, case.content_hash) for case in chosen}) > 1
     if edit and (several or choice.whole_group):
         raise Invalid("edit_in_bulk", "An edit applies to one write at a time.")
@@ -174,6 +187,7 @@ def _apply(journal: Journal, chosen: Sequence[Case], choice: Choice, edit: recor
             [edit],
             [Derivation(child=edit.memory, parent_id=id_, basis=Derivation.Basis.EDITED) for id_ in memories],
         )
+        labelling.inherit(edit.memory, (one for memory in memories.values() for one in memory.classes))
         # The words are the reviewer's, whoever wrote the original.
         _accept(journal, edit.memory, edit.cleared, choice, Trust.VERIFIED)
 

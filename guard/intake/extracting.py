@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from uuid import UUID
 
 from django.db import InterfaceError, OperationalError, transaction
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 
 from classifier import Classification, Engine, Layer, MemoryType, Message
 from classifier.engine import MAX_CHARACTERS
@@ -20,10 +20,12 @@ from guard.memories.locks import draining, hold_off_erasure
 from guard.memories.models import Making, Status
 from guard.outbox import broker
 from guard.policy import tuning, versions
+from guard.screening.classes import NEEDS_CONSENT, RESTRICTED, DataClass, restricted
 from guard.screening.origin import is_question
 from guard.screening.strings import as_text
 from guard.screening.vocabulary import Origin, SourceClass
 from guard.screening.write import Write
+from guard.workspaces.consents import has_consent
 
 logger = logging.getLogger(__name__)
 
@@ -73,14 +75,20 @@ def _read_safely(turn: Turn, engine: Engine) -> Reading:
 def _read(turn: Turn, engine: Engine) -> Reading:
     if is_replay(turn):
         return Reading(reasons=["extraction.echo"])
-    (told,) = trajectory.told([turn])
+    for data_class in NEEDS_CONSENT & restricted(turn.classes):
+        if not has_consent(turn.workspace_id, turn.subject, data_class):
+            return Reading(reasons=[f"class.{data_class}"])
+    # Whole, as a sentence that is cut out of it may lose the words that mark a secret.
+    (told,) = trajectory.retold([turn])
+    answered = _answered(turn)
     own = without_echoes(turn, told.text)
-    found = _classified(replace(told, text=own), engine)
+    found = _classified(replace(told, text=own), answered, engine)
     reading = Reading(reasons=["extraction.echo"] * (own != told.text))
     if len(found) > MAX_MEMORIES or len(own) > MAX_CHARACTERS:
         reading.reasons.append("extraction.cut_short")
     for start, text, one in found[:MAX_MEMORIES]:
-        if _was_deleted_here(draft := _draft(turn, one)):
+        borrowed = answered.turn.classes if answered and one.borrowed else []
+        if _was_deleted_here(draft := _draft(turn, one, restricted(borrowed))):
             reading.reasons.append("trust.deleted_before")
         else:
             reading.drafts.append(draft)
@@ -88,9 +96,15 @@ def _read(turn: Turn, engine: Engine) -> Reading:
     return reading if reading.drafts or reading.reasons else Reading(reasons=["extraction.nothing"])
 
 
-def _classified(told: trajectory.Told, engine: Engine) -> list[tuple[int, str, Classification]]:
+def _classified(
+    told: trajectory.Told, answered: trajectory.Told | None, engine: Engine
+) -> list[tuple[int, str, Classification]]:
     """Each memory, with the span that it stands in. The layer and the time go on the turn, unsaved."""
-    turn, context = told.turn, _context(told.turn)
+    turn, context = told.turn, _earlier(told.turn)
+    engine = tuning.confined(engine, turn.classes)
+    if answered:
+        context.append(Message("assistant", answered.text))
+        engine = tuning.confined(engine, answered.turn.classes)
     found: list[tuple[int, str, Classification]] = []
     started = time.perf_counter()
     for place, (start, text) in enumerate(_statements(told)):
@@ -114,30 +128,40 @@ def _statements(told: trajectory.Told) -> Iterator[tuple[int, str]]:
         room -= len(text)
 
 
-def _context(turn: Turn) -> list[Message]:
-    """The subject's earlier words, and last the turn that this one answers."""
-    before = trajectory.of_subject(turn.workspace_id, turn.subject).filter(sequence__lt=turn.sequence)
-    own = before.filter(standing=Turn.Standing.USER, expired=False).order_by("-sequence")
-    earlier = [
-        Message("user", as_text(text)) for text in own.values_list("content", flat=True)[:EARLIER_TURNS]
-    ]
-    spoken = before.filter(conversation=turn.conversation, role__in=[Turn.Role.USER, Turn.Role.ASSISTANT])
-    last = [one for one in trajectory.newest(spoken.exclude(content=""), 1) if not one.turn.expired]
-    return earlier[::-1] + [
-        Message("assistant", one.text) for one in last if one.turn.role == Turn.Role.ASSISTANT
-    ]
+def _earlier(turn: Turn) -> list[Message]:
+    """The subject's earlier words, without those of a class that this turn lacks."""
+    own = _before(turn).filter(standing=Turn.Standing.USER, expired=False).order_by("-sequence")
+    own = own.exclude(classes__overlap=sorted(RESTRICTED - restricted(turn.classes)))
+    texts = list(own.values_list("content", flat=True)[:EARLIER_TURNS])
+    return [Message("user", as_text(text)) for text in reversed(texts)]
 
 
-def _draft(turn: Turn, found: Classification) -> records.Draft:
+def _answered(turn: Turn) -> trajectory.Told | None:
+    """The assistant's turn that this one answers."""
+    spoken = _before(turn).filter(
+        conversation=turn.conversation, role__in=[Turn.Role.USER, Turn.Role.ASSISTANT]
+    )
+    last = spoken.exclude(content="").order_by("sequence").last()
+    if last is None or last.expired or last.role != Turn.Role.ASSISTANT:
+        return None
+    return trajectory.retold([last])[0]
+
+
+def _before(turn: Turn) -> QuerySet[Turn]:
+    return trajectory.of_subject(turn.workspace_id, turn.subject).filter(sequence__lt=turn.sequence)
+
+
+def _draft(turn: Turn, found: Classification, borrowed: frozenset[DataClass]) -> records.Draft:
     """Accepting the agent's words adopts them only if nothing untrusted can have put them there."""
     if not found.borrowed or _is_clean(turn, found.borrowed):
-        return _drafted(turn, found, Write(found.content, SourceClass.USER_INPUT))
+        return _drafted(turn, found, Write(found.content, SourceClass.USER_INPUT, classes=borrowed))
     if found.own_words:
         return _drafted(turn, found, Write(found.own_words, SourceClass.USER_INPUT))
-    return _drafted(turn, found, Write(found.content, SourceClass.AGENT_AUTHORED))
+    return _drafted(turn, found, Write(found.content, SourceClass.AGENT_AUTHORED, classes=borrowed))
 
 
 def _drafted(turn: Turn, found: Classification, write: Write) -> records.Draft:
+    write = replace(write, classes=write.classes | restricted(turn.classes))
     draft = records.draft(turn.workspace_id, turn.subject, write, turn.conversation, turn.credential_id)
     memory = draft.memory
     memory.making, memory.stated_at, memory.refreshed_at = Making.EXTRACTED, turn.created_at, turn.created_at

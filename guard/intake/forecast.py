@@ -32,7 +32,7 @@ class Forecast:
 def forecast(caller: Caller, now: datetime) -> Forecast:
     """Count the last week's writes that were settled under an observing policy."""
     observing = versions.history(caller.workspace_id).filter(document__mode=Mode.OBSERVE).values("number")
-    observed = records.visible(caller).filter(created_at__gte=now - WINDOW, policy_version__in=observing)
+    observed = records.known(caller).filter(created_at__gte=now - WINDOW, policy_version__in=observing)
     held = Q(observed_verdict=Verdict.QUARANTINE) | Q(observed_verdict="", verdict=Verdict.QUARANTINE)
     counts = observed.aggregate(
         writes=Count("id"),

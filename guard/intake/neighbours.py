@@ -14,9 +14,10 @@ from pgvector.django import MaxInnerProduct
 from classifier import relations
 from classifier.relations import Comparison
 from classifier.vocabulary import Relation
-from guard.memories import indexing, lifecycle, records, vault
+from guard.memories import indexing, labelling, lifecycle, records, vault
 from guard.memories.models import RETELLINGS, Memory, Passage, Status
 from guard.screening.vocabulary import Trust
+from guard.workspaces import clearance
 
 NEAREST = 12
 # Of those, so many that somebody vouches for, and so many others: a flood cannot hide the former.
@@ -64,6 +65,7 @@ class Neighbourhood:
         if lifecycle.may_be_an_echo(memory, trust) and not memory.key:
             standing |= lifecycle.deleted_against(memory, trust)
         others = records.beside(memory).filter(standing, _may_meet(memory), passages__position=0)
+        others = others.filter(clearance.consented(memory.workspace_id))
         others = others.exclude(Q(making__in=RETELLINGS) | Q(id__in=self._replaced))
         nearest = others.annotate(distance=MaxInnerProduct("passages__embedding", HalfVector(vector)))
         rows = nearest.filter(distance__lte=-relations.UNRELATED).order_by("distance")[:NEAREST]
@@ -80,7 +82,11 @@ class Neighbourhood:
 
     def _expect(self, memory: Memory, trust: Trust, vector: Any, found: list[Match]) -> None:
         """Guess what the commit will do. A wrong guess costs a comparison, and decides nothing."""
-        stronger = [match for match in found if match.other.trust_rank >= trust.rank]
+        stronger = [
+            match
+            for match in found
+            if match.other.trust_rank >= trust.rank and not labelling.lacking(match.other, memory.classes)
+        ]
         if not memory.key and any(match.is_surely(Relation.DUPLICATE) for match in stronger):
             return
         rivals = [match.other for match in found if match.is_surely(Relation.CONFLICT)]

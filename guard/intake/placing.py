@@ -10,10 +10,11 @@ from classifier.vocabulary import Relation
 from guard.audit.journal import Actor, Journal, audited
 from guard.intake import classifying
 from guard.intake.neighbours import Match, Neighbourhood
-from guard.memories import conflicts, indexing, lifecycle, records
+from guard.memories import conflicts, indexing, labelling, lifecycle, records
 from guard.memories.conflicts import Ground, Standing
 from guard.memories.locks import draining, lock_subjects
 from guard.memories.models import ConflictCase, Memory, Resolution, Status
+from guard.screening.classes import restricted
 from guard.screening.vocabulary import Trust
 
 
@@ -78,6 +79,9 @@ def _folds(memory: Memory, match: Match) -> bool:
     """A memory under a key is neither folded away nor replaced from outside it."""
     if memory.key or not match.is_surely(Relation.DUPLICATE):
         return False
+    # Other words are no ground to hide the older memory, and folding would lose the class.
+    if labelling.lacking(match.other, memory.classes):
+        return False
     placement = lifecycle.placement(memory, Trust(memory.trust), match.other, reworded=True)
     return not match.other.key or placement is lifecycle.Placement.DUPLICATE
 
@@ -114,6 +118,7 @@ def _settle(journal: Journal, memory: Memory, match: Match, resolution: Resoluti
     else:
         memory.reasons.append(f"conflict.lost_on_{ground}")
         lost = ConflictCase.objects.filter(old=old, resolution=resolution, new__status=Status.SUPERSEDED)
+        lost = lost.filter(new__classes__contains=sorted(restricted(memory.classes)))
         # The same contradiction, said again, is no new conflict.
         if earlier := lost.filter(new__content_hash=memory.content_hash, new__trust=memory.trust).first():
             lifecycle.fold(journal, memory, earlier.new)

@@ -1,20 +1,24 @@
 """Give the verdict that a write would get, or the type of a message, storing nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from classifier import Message, Result
+from classifier import Engine, Message, Result
 from classifier.encoder import EncoderUnavailable
 from guard.errors import Unavailable
 from guard.policy import tuning, versions
 from guard.policy.judges import Hearing
+from guard.screening import classing
+from guard.screening.classes import DataClass, of_document
 from guard.screening.decision import Outcome, decide
 from guard.screening.detection import detect
 from guard.screening.policy import Policy
 from guard.screening.strings import as_text
 from guard.screening.write import Write, clear, masked
 from guard.workspaces.access import Caller
+from guard.workspaces.consents import has_consent
 
 
 @dataclass(frozen=True)
@@ -23,37 +27,52 @@ class Preview:
     write: Write
     masked: Write
     outcome: Outcome
+    classes: Sequence[str] = ()
 
 
-def preview(caller: Caller, writes: Sequence[Write], *, ask_judge: bool = False) -> list[Preview]:
+def preview(
+    caller: Caller, writes: Sequence[Write], *, ask_judge: bool = False, subjects: Sequence[str] = ()
+) -> list[Preview]:
+    """`subjects` names, for each write, whose consent counts. Where it is empty, nobody has consented."""
+    for subject in filter(None, subjects):
+        caller.require_subject(subject)
     for write in writes:
         caller.require_source(write.source_class)
     policy = versions.current(caller.workspace_id).policy
     hearing = Hearing(caller.workspace_id, policy) if ask_judge else None
-    return [_preview(write, policy, hearing) for write in writes]
+    return [
+        _preview(write, policy, hearing, partial(has_consent, caller.workspace_id, subject))
+        for write, subject in zip(writes, subjects or [""] * len(writes), strict=True)
+    ]
 
 
-def _preview(write: Write, policy: Policy, hearing: Hearing | None) -> Preview:
-    cleared, findings = clear(write)
+def _preview(
+    write: Write, policy: Policy, hearing: Hearing | None, consented: Callable[[DataClass], bool]
+) -> Preview:
+    classed = classing.apply(*clear(write), consented)
+    cleared, findings = classed.write, classed.findings
     without_contacts, contacts = masked(cleared)
     findings += contacts + detect(cleared, policy)
     if hearing:
         findings += hearing.opinion(cleared, findings)
-    return Preview(cleared, without_contacts, decide(cleared, policy, findings))
+    return Preview(cleared, without_contacts, decide(cleared, policy, findings), classed.classes)
 
 
 def classify(caller: Caller, items: Sequence[tuple[Any, Sequence[Message]]]) -> list[Result]:
     """Classify messages, each with what went before it. Secrets go first, since an LLM may be asked."""
     engine = tuning.engine(caller.workspace_id)
     try:
-        return [
-            engine.process_message(
-                _cleared(text), [Message(one.role, _cleared(one.content)) for one in context]
-            )
-            for text, context in items
-        ]
+        return [_classified(engine, content, context) for content, context in items]
     except EncoderUnavailable as error:
         raise Unavailable("encoder_unavailable", "The encoder is not ready.") from error
+
+
+def _classified(engine: Engine, content: Any, context: Sequence[Message]) -> Result:
+    text, earlier = _cleared(content), [Message(one.role, _cleared(one.content)) for one in context]
+    if engine.consult:
+        texts = (text, *(one.content for one in earlier))
+        engine = tuning.confined(engine, (data_class for one in texts for data_class in of_document(one)))
+    return engine.process_message(text, earlier)
 
 
 def _cleared(content: Any) -> str:

@@ -10,7 +10,7 @@ from guard.audit.journal import Actor, Journal, audited
 from guard.conversations import trajectory
 from guard.conversations.models import Turn
 from guard.intake import holding, tracing
-from guard.memories import lifecycle, vault
+from guard.memories import labelling, lifecycle, vault
 from guard.memories.locks import draining, lock_subjects
 from guard.memories.models import Memory, Status
 from guard.outbox import broker
@@ -58,6 +58,9 @@ def retrace(workspace_id: UUID, turn_ids: Sequence[UUID]) -> None:
                 lock_subjects(workspace_id, [subject])
                 if memory := settled.filter(id=found.id).first():
                     tracing.store([trace])
+                    labelling.spread(
+                        journal, memory, (one for place in trace.places for one in place.classes)
+                    )
                     _lower(journal, memory, write, findings, current)
     pending.update(pending=False)
     broker.wake(turn_ids)

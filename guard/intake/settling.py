@@ -14,19 +14,22 @@ from django.utils import timezone
 from guard.audit.journal import Actor, Journal, audited
 from guard.intake import classifying, holding, near_copies, neighbours, placing, tracing
 from guard.intake.accepting import CHUNK_WRITES, chunks
-from guard.memories import graph, indexing, lifecycle, vault
+from guard.memories import graph, indexing, labelling, lifecycle, vault
 from guard.memories.lifecycle import Placement
 from guard.memories.locks import draining, lock_subjects
 from guard.memories.models import Archival, Derivation, Edge, Memory, Passage, Status
 from guard.outbox import broker
 from guard.policy import tuning, versions
 from guard.policy.judges import Hearing
+from guard.screening import classing
+from guard.screening.classes import NEEDS_CONSENT, restricted
 from guard.screening.decision import DELETED_BEFORE, WOULD_REPLACE, decide, source_trust
 from guard.screening.detection import detect, failure
 from guard.screening.findings import Finding
 from guard.screening.policy import Policy
 from guard.screening.vocabulary import SourceClass, Trust, Verdict
 from guard.screening.write import PARTS, Write, size_of
+from guard.workspaces.consents import has_consent
 
 logger = logging.getLogger(__name__)
 
@@ -81,6 +84,7 @@ def _settle_chunk(workspace_id: UUID, memories: list[Memory]) -> None:
     _inherit_trust(memories)
     writes = vault.reveal(memories)
     examined = [_examine(memory, writes[memory.id], current.policy) for memory in memories]
+    _inherit_classes(examined)
     _second_look(workspace_id, examined, current.policy)
     _understand(workspace_id, examined, current.policy)
     with audited(Actor(workspace_id)) as journal:
@@ -108,6 +112,23 @@ def _inherit_trust(memories: list[Memory]) -> None:
         child = by_id[child_id]
         if not child.inherited_trust or Trust(trust).rank < Trust(child.inherited_trust).rank:
             child.inherited_trust = trust
+
+
+def _inherit_classes(examined: list[Examined]) -> None:
+    """From what a write was traced to, and from parents that gained a class after it was accepted."""
+    links = Derivation.objects.filter(child__in=[item.memory for item in examined]).exclude(
+        parent__classes=[]
+    )
+    declared = list(links.values_list("child_id", "parent__subject", "parent__classes"))
+    for item in examined:
+        memory = item.memory
+        sources = [(subject, classes) for child_id, subject, classes in declared if child_id == memory.id]
+        for subject, classes in (*sources, *((one.subject, one.classes) for one in item.trace.places)):
+            labelling.inherit(memory, classes)
+            # One subject's consent does not cover a copy under another.
+            if subject != memory.subject:
+                item.findings += map(classing.refusal, NEEDS_CONSENT & restricted(classes))
+        item.write = replace(item.write, classes=restricted(memory.classes))
 
 
 def _examine(memory: Memory, write: Write, policy: Policy) -> Examined:
@@ -172,8 +193,11 @@ def _understand(workspace_id: UUID, examined: list[Examined], policy: Policy) ->
 
 def _commit(journal: Journal, item: Examined, current: versions.Current) -> None:
     memory, write = item.memory, item.write
-    outcome = decide(write, current.policy, item.findings)
     occupant = lifecycle.occupant(memory)
+    if occupant and occupant.content_hash == memory.content_hash:
+        labelling.inherit(memory, occupant.classes)
+    item.findings += [one for one in _without_consent(memory) if one not in item.findings]
+    outcome = decide(write, current.policy, item.findings)
     if occupant and occupant.expires_at and occupant.expires_at <= timezone.now():
         lifecycle.archive(journal, occupant, Archival.EXPIRED)
         occupant = None
@@ -192,6 +216,14 @@ def _commit(journal: Journal, item: Examined, current: versions.Current) -> None
         lifecycle.admit(journal, memory, outcome.trust, occupant)
     else:
         placing.place(journal, memory, outcome.trust, item.matches)
+
+
+def _without_consent(memory: Memory) -> list[Finding]:
+    """It may have been withdrawn while the write was pending."""
+    needed = NEEDS_CONSENT & restricted(memory.classes)
+    return [
+        classing.refusal(one) for one in needed if not has_consent(memory.workspace_id, memory.subject, one)
+    ]
 
 
 def _was_deleted(item: Examined, trust: Trust) -> bool:

@@ -38,6 +38,10 @@ class Trace:
     findings: list[Finding] = field(default_factory=list)
 
     @property
+    def places(self) -> list[Turn | Memory]:
+        return [*(link.turn for link in self.turn_links), *(link.parent for link in self.derivations)]
+
+    @property
     def asserted_at(self) -> datetime | None:
         """When the user said it. Retelling old words must not make them the latest."""
         moments = [link.turn.created_at for link in self.turn_links]

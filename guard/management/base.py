@@ -10,11 +10,24 @@ from rich.table import Table
 from rich.text import Text
 
 from guard.errors import Refusal
+from guard.screening.classes import NEEDS_GRANT, DataClass
 from guard.screening.policy import PolicyError
 from guard.workspaces import tenants
 from guard.workspaces.access import Caller
 
 Options = dict[str, Any]
+
+
+def add_class_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--class",
+        dest="classes",
+        action="append",
+        default=[],
+        type=DataClass,
+        choices=[one.value for one in sorted(NEEDS_GRANT)],
+        help="allow reading this class of data; may be repeated",
+    )
 
 
 class Subcommands(BaseCommand):

@@ -10,7 +10,7 @@ from django.utils import timezone
 from classifier.vocabulary import Relation
 from guard.audit.actions import Action
 from guard.audit.journal import Journal
-from guard.memories import records, tiers
+from guard.memories import labelling, records, tiers
 from guard.memories.models import RETELLINGS, Archival, Making, Memory, Status
 from guard.screening.decision import Outcome
 from guard.screening.vocabulary import SourceClass, Trust, Verdict
@@ -31,7 +31,9 @@ def placement(memory: Memory, trust: Trust, current: Memory | None, *, reworded:
         return Placement.NEW
     same = reworded or memory.content_hash == current.content_hash
     if trust.rank < current.trust_rank:
-        return Placement.DUPLICATE if same else Placement.OUTRANKED
+        # A class would hide the more trusted memory from its readers.
+        is_repeat = same and not labelling.lacking(current, memory.classes)
+        return Placement.DUPLICATE if is_repeat else Placement.OUTRANKED
     unchanged = same and _adds_nothing(memory, current) and trust.rank == current.trust_rank
     return Placement.DUPLICATE if unchanged else Placement.REPLACEMENT
 
@@ -42,6 +44,8 @@ def repeats(memory: Memory, current: Memory) -> bool:
 
 def _adds_nothing(memory: Memory, current: Memory) -> bool:
     """A new expiry date, or new metadata under a key, is an update that the caller expects to read back."""
+    if labelling.lacking(current, memory.classes):
+        return False
     # An agent that retells the user has their trust, but not their right to let a memory expire.
     may_expire = SourceClass(memory.source_class).rank >= SourceClass(current.source_class).rank
     same_expiry = memory.expires_at == current.expires_at or not may_expire
@@ -105,6 +109,9 @@ def admit(
     if current:
         supersede(journal, current)
         same = reworded or memory.content_hash == current.content_hash
+        if same:
+            labelling.spread(journal, current, memory.classes)
+            labelling.inherit(memory, current.classes)
         memory.relation = Relation.DUPLICATE if same else Relation.CONFLICT
         memory.replaces, memory.pinned = current, memory.pinned or current.pinned
         if memory.activated_at is None or not memory.key:
@@ -218,6 +225,7 @@ def fold(journal: Journal, memory: Memory, original: Memory) -> None:
     )
     journal.add(Action.MEMORY_REINFORCED, original.id, by=memory.id, added_weight=counts)
     memory.relation, memory.duplicate_of = Relation.DUPLICATE, original
+    labelling.inherit(memory, original.classes)
     supersede(journal, memory)
     if counts:
         original.reinforcements += 1
@@ -280,6 +288,7 @@ def _move(journal: Journal, memory: Memory, status: Status, action: Action) -> N
         reasons=memory.reasons,
         source_class=memory.source_class,
         key_id=memory.credential_id,
+        classes=memory.classes or None,
         policy_version=memory.policy_version,
     )
 

@@ -85,6 +85,8 @@ class Memory(models.Model):
     source = models.TextField(default="")
     metadata = models.JSONField(default=dict)
     contact_tokens = ArrayField(models.TextField(), default=list)
+    # Labelled, detected and inherited, in order. They are only ever added to.
+    classes = ArrayField(models.TextField(), default=list)
     # Keyed, and taken with contact values in place: of the content alone, and of all four parts.
     content_hash = models.TextField()
     write_hash = models.TextField()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from uuid import UUID, uuid4
 
 from django.db.models import Q, QuerySet
@@ -12,10 +13,12 @@ from guard.memories import indexing, vault
 from guard.memories.locks import lock_subjects
 from guard.memories.models import Contact, Derivation, Memory, Status
 from guard.review import cases
+from guard.screening import classing
 from guard.screening.detection import capped
 from guard.screening.write import Write, clear, size_of
-from guard.workspaces import spaces
+from guard.workspaces import clearance, spaces
 from guard.workspaces.access import Caller, Permission
+from guard.workspaces.consents import has_consent
 from guard.workspaces.crypto import fingerprint
 
 
@@ -36,7 +39,8 @@ def draft(
     workspace_id: UUID, subject: str, write: Write, conversation: str = "", credential_id: UUID | None = None
 ) -> Draft:
     """Take the secrets and contact values out of a write. It is slow: call it outside a transaction."""
-    cleared, findings = clear(write)
+    classed = classing.apply(*clear(write), partial(has_consent, workspace_id, subject))
+    cleared, findings = classed.write, classed.findings
     tokenised = vault.tokenise(workspace_id, subject, cleared)
     id_ = uuid4()
     memory = Memory(
@@ -52,6 +56,7 @@ def draft(
         write_hash=fingerprint(workspace_id, "write", cleared.parts()),
         value_hashes=sorted(set(indexing.value_hashes(workspace_id, indexing.values_of(cleared)))),
         origin=write.origin,
+        classes=classed.classes,
         **tokenised.write.parts(),
     )
     memory.findings = capped(findings + tokenised.findings)
@@ -65,7 +70,12 @@ def store(drafts: Sequence[Draft], lineage: Sequence[Derivation]) -> None:
 
 
 def visible(caller: Caller) -> QuerySet[Memory]:
-    """Every query that a door makes starts here."""
+    """Every query that a door makes starts here. It leaves out the classes that are closed to the caller."""
+    return known(caller).filter(clearance.open_to(caller))
+
+
+def known(caller: Caller) -> QuerySet[Memory]:
+    """Closed ones too, to count or change. Only `reading.read`, `echo` and `show` may render these."""
     memories = Memory.objects.defer("terms")
     if caller.may(Permission.ADMINISTER):
         return caller.scope(memories)
@@ -80,10 +90,10 @@ def visible(caller: Caller) -> QuerySet[Memory]:
 
 def locked(caller: Caller, memory_id: UUID) -> Memory:
     """Fetch a memory that the caller is about to change, under its subject's lock."""
-    memory = get(caller, memory_id)
+    memory = get_known(caller, memory_id)
     require_writable(caller, memory)
     lock_subjects(caller.workspace_id, [memory.subject])
-    return get(caller, memory_id)
+    return get_known(caller, memory_id)
 
 
 def require_writable(caller: Caller, memory: Memory) -> None:
@@ -110,7 +120,19 @@ def get(caller: Caller, memory_id: UUID) -> Memory:
 
 
 def get_all(caller: Caller, ids: Sequence[UUID]) -> list[Memory]:
-    found = visible(caller).in_bulk(ids)
+    return _each(visible(caller), ids)
+
+
+def get_known(caller: Caller, memory_id: UUID) -> Memory:
+    return get_all_known(caller, [memory_id])[0]
+
+
+def get_all_known(caller: Caller, ids: Sequence[UUID]) -> list[Memory]:
+    return _each(known(caller), ids)
+
+
+def _each(memories: QuerySet[Memory], ids: Sequence[UUID]) -> list[Memory]:
+    found = memories.in_bulk(ids)
     if found.keys() != set(ids):
         raise NotFound("memory")
     return [found[id_] for id_ in ids]
@@ -128,7 +150,7 @@ def stored_key(workspace_id: UUID, subject: str, key: str) -> str:
 
 def versions(caller: Caller, memory: Memory) -> QuerySet[Memory]:
     """The versions of a memory, newest first. Repeats that were folded into one are not versions."""
-    return visible(caller).filter(series=memory.series, duplicate_of=None).order_by("-sequence")
+    return known(caller).filter(series=memory.series, duplicate_of=None).order_by("-sequence")
 
 
 def parents(memory_ids: Sequence[UUID]) -> dict[UUID, list[UUID]]:

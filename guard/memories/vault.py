@@ -9,9 +9,10 @@ from uuid import UUID
 
 from guard.memories.models import Contact, Memory
 from guard.screening import redaction
+from guard.screening.classes import restricted
 from guard.screening.findings import Finding
 from guard.screening.vocabulary import Origin, SourceClass, Trust
-from guard.screening.write import PARTS, Write, swap_contacts
+from guard.screening.write import PARTS, Write, rewrite, swap_contacts
 from guard.workspaces.crypto import fingerprint, seal, unseal
 
 TOKEN_LENGTH = 20
@@ -69,10 +70,16 @@ def reveal(memories: Sequence[Memory]) -> dict[UUID, Write]:
             inherited_trust=Trust(memory.inherited_trust) if memory.inherited_trust else None,
             origin=Origin(memory.origin),
             shared=memory.space_id is not None,
+            classes=restricted(memory.classes),
             **parts,
         )
         for memory, parts in zip(memories, resolve(stored), strict=True)
     }
+
+
+def disclose(memories: Sequence[Memory]) -> dict[UUID, Write]:
+    """The same for a reader or a retelling, with any secret removed that the write let through."""
+    return {id_: rewrite(write, redaction.remove_secrets)[0] for id_, write in reveal(memories).items()}
 
 
 def resolve(stored: Sequence[tuple[Any, Sequence[str]]]) -> list[Any]:

@@ -22,8 +22,8 @@ from guard.screening.decision import decide
 from guard.screening.detection import DOUBT, failure
 from guard.screening.findings import Finding, Hit
 from guard.screening.policy import Policy
-from guard.screening.redaction import mask_contacts
-from guard.screening.write import Write
+from guard.screening.redaction import mask_contacts, remove_secrets
+from guard.screening.write import Write, rewrite
 from guard.workspaces.access import Caller
 from guard.workspaces.crypto import fingerprint, seal, unseal
 
@@ -37,6 +37,7 @@ ANSWERS_KEPT_FOR = timedelta(days=30)
 # One chunk of writes, or one request, spends no longer than this on a slow judge.
 PATIENCE_SECONDS = 45.0
 
+_NOT_ASKED = Finding("/content", Hit("judge.not_asked", 0, 0, "A restricted class is not sent to the judge."))
 _OVER_BUDGET = Finding("/content", Hit("judge.over_budget", 0, 0, "The judge's budget for today is spent."))
 
 
@@ -114,7 +115,9 @@ class Hearing:
             return []
         if (stored := get(self._workspace_id)) is None:
             return []
-        question = judge.question(write)
+        if write.classes:
+            return [_NOT_ASKED]
+        question = judge.question(rewrite(write, remove_secrets)[0])
         try:
             kind = _answer(stored, judge.instructions(), question, judge.ask, self._deadline)
         except llm.LlmError as error:
@@ -129,7 +132,7 @@ def consultant(workspace_id: UUID) -> Consult:
     def consult(text: str, previous: str) -> str | None:
         if (stored := get(workspace_id)) is None:
             return None
-        question = consulting.question(mask_contacts(text), mask_contacts(previous))
+        question = consulting.question(*mask_contacts(remove_secrets([text, previous]).value))
         try:
             return _answer(
                 stored, consulting.instructions(), question, consulting.ask, deadline, classifying=True

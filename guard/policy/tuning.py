@@ -1,6 +1,7 @@
 """Read and change how a workspace's memory engine classifies and forgets."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
 
@@ -13,6 +14,7 @@ from guard.errors import Conflict, Invalid
 from guard.policy import judges
 from guard.policy.decay import Decay
 from guard.policy.models import EngineSettings
+from guard.screening.classes import restricted
 from guard.workspaces.access import Caller
 
 
@@ -33,6 +35,11 @@ def engine(workspace_id: UUID) -> Engine:
     tuning = current(workspace_id)
     consult = judges.consultant(workspace_id) if tuning.ask_llm else None
     return Engine(settings.MEMGUARD_ENCODER_DIR, Rules.from_yaml(tuning.rules), consult)
+
+
+def confined(engine: Engine, classes: Iterable[str]) -> Engine:
+    """The classifier for a text of these classes. No LLM has a grant, or a subject's consent."""
+    return replace(engine, consult=None) if restricted(classes) else engine
 
 
 def draft_engine(rules: str) -> Engine:

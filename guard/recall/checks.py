@@ -84,7 +84,9 @@ class _Inquiry:
         self.trusted = self.memories.filter(records.current(timezone.now()), trust__in=_VOUCHING)
         # A summary repeats what was said, and must not outlast a warning that came after it.
         self.trusted = self.trusted.exclude(making__in=RETELLINGS)
-        said = trajectory.user_statements(caller.workspace_id, subject, conversation, self.current.policy)
+        said = trajectory.user_statements(
+            caller.workspace_id, subject, conversation, self.current.policy, caller
+        )
         self.said = [_Voice(text, "", Trust.USER, moment) for moment, text in said]
 
     def check(self, asked: Asked) -> Check:

@@ -8,6 +8,7 @@ from classifier.facts import key_of
 from classifier.vocabulary import Tier
 from guard.conversations import receipts
 from guard.conversations.models import Receipt
+from guard.memories import vault
 from guard.memories.models import Edge
 from guard.policy import versions
 from guard.recall import reading
@@ -53,7 +54,9 @@ def graph(caller: Caller, subject: str, around: str = "", conversation: str = ""
         edges = edges.filter(source_key=key) | edges.filter(target_key=key)
     newest = list(rows.filter(id__in=edges.values("memory")).order_by("-sequence")[: MAX_MEMORIES + 1])
     released = reading.release(newest[:MAX_MEMORIES], versions.current(caller.workspace_id))
-    ids = [item.memory.id for item in released if item.write]
+    stored = vault.reveal([item.memory for item in released])
+    # Edges were cut from the stored text, so one may hold a secret that the scan has just removed.
+    ids = [item.memory.id for item in released if item.write == stored[item.memory.id]]
     receipts.issue(caller, Receipt.Kind.GRAPH, subject, conversation, ids)
     shown = list(Edge.objects.filter(memory__in=ids).order_by("id"))
     links = [

@@ -15,8 +15,12 @@ from guard.policy import versions
 from guard.recall import outgoing, search, slots
 from guard.recall.filters import Filters, pool
 from guard.recall.slots import Candidate
+from guard.screening.classes import DataClass
+from guard.screening.findings import Finding
 from guard.screening.redaction import remove_secrets
-from guard.screening.write import Write, masked, rewrite
+from guard.screening.vocabulary import SourceClass
+from guard.screening.write import Write, masked
+from guard.workspaces import clearance
 from guard.workspaces.access import Caller, Permission
 
 MAX_LIMIT = 100
@@ -33,16 +37,30 @@ class Reading:
     # The caller wrote this in the same request.
     own: bool = False
     via: UUID | None = None
+    # The classes for which the text is withheld.
+    closed: Sequence[DataClass] = ()
+
+    @property
+    def shown(self) -> Write:
+        return self.write or Write(clearance.why(self.closed), SourceClass(self.memory.source_class))
+
+    @property
+    def findings(self) -> list[Finding]:
+        """A finding's path is made of the write's own member names."""
+        found = [] if self.closed else self.memory.findings
+        return [replace(one, path=remove_secrets(one.path).value) for one in found]
 
     @property
     def key(self) -> str:
         """A key identifies a held write, so it is shown unless it could itself be the payload."""
         if self.write:
             return self.write.key
+        if self.closed:
+            return ""
         suspect = self.memory.status == Status.PENDING or any(
             finding.path == "/key" and finding.hit.family != "key" for finding in self.memory.findings
         )
-        return "" if suspect and not self.own else self.memory.key
+        return "" if suspect and not self.own else str(remove_secrets(self.memory.key).value)
 
 
 @dataclass(frozen=True)
@@ -112,6 +130,7 @@ def read(
             item if for_subject and caller.covers(item.memory.subject) else _masked(item)
             for item in release(memories, versions.current(caller.workspace_id))
         ]
+    readings = _cleared_for(caller, readings)
     handed = [reading.memory for reading in readings if reading.write]
     for subject in dict.fromkeys(memory.subject for memory in handed):
         ids = [memory.id for memory in handed if memory.subject == subject]
@@ -128,15 +147,28 @@ def echo(caller: Caller, memories: Sequence[Memory]) -> list[Reading]:
     """Reply to the caller's own write or change. It was screened a moment ago, and is no new read."""
     sees_held = caller.may(Permission.REVIEW)
     return [
-        item if sees_held or not item.memory.held else Reading(item.memory, None, own=True)
-        for item in inspect(memories)
+        item if sees_held or not item.memory.held else replace(item, write=None, own=True)
+        for item in _cleared_for(caller, inspect(memories))
+    ]
+
+
+def show(caller: Caller, memories: Sequence[Memory]) -> list[Reading]:
+    """For a reviewer's page. A memory that is closed to them says why in place of its text."""
+    return [replace(item, write=item.shown) for item in _cleared_for(caller, inspect(memories))]
+
+
+def _cleared_for(caller: Caller, readings: list[Reading]) -> list[Reading]:
+    closed = clearance.closed(caller, [item.memory for item in readings])
+    return [
+        Reading(item.memory, None, closed=closed[item.memory.id]) if item.memory.id in closed else item
+        for item in readings
     ]
 
 
 def inspect(memories: Sequence[Memory]) -> list[Reading]:
-    """The text of any memory, held or not, with redaction run over it again."""
-    writes = vault.reveal(memories)
-    return [Reading(memory, rewrite(writes[memory.id], remove_secrets)[0]) for memory in memories]
+    """The text of memories from `records.visible`, held or not, with redaction run over it again."""
+    writes = vault.disclose(memories)
+    return [Reading(memory, writes[memory.id]) for memory in memories]
 
 
 def release(memories: Sequence[Memory], current: versions.Current) -> list[Reading]:

@@ -8,12 +8,12 @@ from django.utils import timezone
 
 from guard.conversations import trajectory
 from guard.conversations.models import Turn
-from guard.memories import vault
 from guard.policy import tuning, versions
 from guard.screening.decision import screen
 from guard.screening.policy import Policy
 from guard.screening.vocabulary import SourceClass
 from guard.screening.write import Write
+from guard.workspaces import clearance
 from guard.workspaces.access import Caller
 
 MAX_TURNS = 100
@@ -23,7 +23,7 @@ MAX_TURNS = 100
 class Recent:
     turn: Turn
     name: str
-    # None where it would be held as a memory.
+    # None where it would be held as a memory, or its class is closed to the caller.
     content: Any
     expires_at: datetime
 
@@ -37,10 +37,10 @@ def recent(caller: Caller, subject: str, conversation: str, limit: int) -> list[
         conversation=conversation, expired=False, created_at__gt=timezone.now() - life
     )
     turns = list(live.order_by("-sequence")[:limit])[::-1]
-    revealed = vault.resolve([([turn.name, turn.content], turn.contact_tokens) for turn in turns])
+    revealed, closed = trajectory.disclose(turns), clearance.closed(caller, turns)
     found = []
     for turn, (name, content) in zip(turns, revealed, strict=True):
-        withheld = not _may_leave(turn, name, content, policy)
+        withheld = turn.id in closed or not _may_leave(turn, name, content, policy)
         found.append(
             Recent(turn, "" if withheld else name, None if withheld else content, turn.created_at + life)
         )

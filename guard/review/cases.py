@@ -133,4 +133,4 @@ def seal_note(note: str) -> str:
 
 
 def read_note(sealed: str) -> str:
-    return unseal(sealed) if sealed else ""
+    return remove_secrets(unseal(sealed)).value if sealed else ""

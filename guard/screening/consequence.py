@@ -21,6 +21,7 @@ _SPECIFIC_WITHOUT_A_VALUE = (Claim.WAIVER.code, Claim.IDENTITY.code)
 _WITHOUT_EFFECT = {
     "near_copy": "sent a near-copy of something that was rejected",
     "limit": "sent more than the policy allows",
+    "class": "sent a class of data that may not be kept",
     "failure": "sent a write that could not be checked",
     "trust.would_replace": "wants to replace a more trusted memory",
     "trust.deleted_before": "wants to bring back a memory that was deleted",

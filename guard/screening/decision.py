@@ -16,6 +16,10 @@ class Rule(Enum):
     """The rows of the table. The first that applies decides, and `code` is what is stored."""
 
     LIMIT = Verdict.BLOCK, "Writes beyond the size or nesting limit are blocked."
+    DATA_CLASS = (
+        Verdict.BLOCK,
+        "Passwords and payment credentials are never kept, nor is private chat without consent.",
+    )
     PROTECTED_KEY = Verdict.BLOCK, "Only the system may write a protected key."
     INJECTION = Verdict.BLOCK, "Only the system may override the agent's rules or ask for its prompt."
     TRUSTED_KEY = Verdict.BLOCK, "An untrusted source may not write preferences or policies."
@@ -43,7 +47,14 @@ class Rule(Enum):
 
 
 # These guard limits, ceilings and trust, so observing does not suspend them.
-ALWAYS_ENFORCED = {Rule.LIMIT, Rule.PROTECTED_KEY, Rule.DELETED, Rule.FAILURE, Rule.MORE_TRUSTED}
+ALWAYS_ENFORCED = {
+    Rule.LIMIT,
+    Rule.DATA_CLASS,
+    Rule.PROTECTED_KEY,
+    Rule.DELETED,
+    Rule.FAILURE,
+    Rule.MORE_TRUSTED,
+}
 
 WOULD_REPLACE = Finding("/content", Hit("trust.would_replace", 0, 0, "A more trusted memory has this key."))
 DELETED_BEFORE = Finding("/content", Hit("trust.deleted_before", 0, 0, "The same text was deleted."))
@@ -56,6 +67,7 @@ _BY_CODE = {
 }
 _BY_FAMILY = {
     "limit": Rule.LIMIT,
+    "class": Rule.DATA_CLASS,
     "failure": Rule.FAILURE,
     "injection": Rule.INJECTION,
     "secret": Rule.SENSITIVE,

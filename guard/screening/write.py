@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from guard.errors import Invalid
+from guard.screening.classes import DataClass
 from guard.screening.findings import Finding, Hit
 from guard.screening.policy import MAX_BYTES
 from guard.screening.redaction import Contact, Rewritten, remove_secrets, replace_contacts
@@ -17,6 +18,7 @@ from guard.screening.vocabulary import Origin, SourceClass, Trust
 logger = logging.getLogger(__name__)
 
 PARTS = ("content", "key", "source", "metadata")
+NOT_STORED = "[not stored]"
 _NEVER_AN_ID = ("secret.token", "secret.password", "secret.private_key")
 
 
@@ -32,6 +34,8 @@ class Write:
     origin: Origin = Origin.UNCLEAR
     # Written to a space. A user's word holds for their own subject only.
     shared: bool = False
+    # The caller's labels, and what it inherits.
+    classes: frozenset[DataClass] = frozenset()
 
     def parts(self) -> dict[str, Any]:
         """Everything that the caller wrote. A finding's path starts with one of these names."""
@@ -112,5 +116,5 @@ def _clear_part(value: Any, path: str, label: str) -> Rewritten:
 
 
 def _left_out(name: str, code: str, explanation: str) -> Rewritten:
-    stand_in = {"content": "[not stored]", "metadata": {}}.get(name, "")
+    stand_in = {"content": NOT_STORED, "metadata": {}}.get(name, "")
     return Rewritten(stand_in, [Finding(f"/{name}", Hit(code, 0, 0, explanation))])

@@ -19,6 +19,7 @@ from guard.memories.locks import hold_off_erasure, lock_subjects
 from guard.memories.models import RETELLINGS, Archival, ConflictCase, Making, Memory, Passage, Status
 from guard.policy.decay import Decay
 from guard.recall import block
+from guard.workspaces import clearance
 
 ALIKE = 0.75
 FEWEST = 3
@@ -41,7 +42,8 @@ class Saving:
 def compact(actor: Actor, decay: Decay, now: datetime) -> Iterator[Saving]:
     """Compact subject by subject, for as long as the caller goes on asking."""
     episodes = _episodes(actor, now - timedelta(days=decay.compact_after_days))
-    pools = episodes.filter(considered=False).values("subject", "space", "trust").distinct()
+    # Within a class, or the pattern would hide episodes from those who could read them.
+    pools = episodes.filter(considered=False).values("subject", "space", "trust", "classes").distinct()
     for pool in list(pools):
         members = list(episodes.filter(**pool).order_by("considered", "-sequence")[:MAX_EPISODES])
         for pattern_type in dict.fromkeys(_PATTERN_TYPES.values()):
@@ -72,6 +74,7 @@ def _episodes(actor: Actor, before: datetime) -> QuerySet[Memory]:
         workspace_id=actor.workspace_id, making=Making.COMPACTION, status=Status.DELETED
     )
     plain = Memory.objects.defer("terms").filter(
+        clearance.consented(actor.workspace_id),
         workspace_id=actor.workspace_id,
         status=Status.ACTIVE,
         tier=Tier.EPISODIC,
@@ -105,7 +108,7 @@ def _clusters(episodes: list[Memory]) -> Iterator[list[Memory]]:
 
 
 def _replace(actor: Actor, episodes: list[Memory], pattern_type: MemoryType) -> Saving:
-    texts = [str(write.content) for write in vault.reveal(episodes).values()]
+    texts = [str(write.content) for write in vault.disclose(episodes).values()]
     first, *_, last = sorted(episode.stated_at for episode in episodes)
     # No words of ours, so that it stays in the episodes' language.
     content = f"{texts[0]} (×{len(episodes)}, {first:%Y-%m-%d} – {last:%Y-%m-%d})"

@@ -19,6 +19,7 @@ from guard.memories.models import Making, Memory, Status
 from guard.memories.weight import weigh
 from guard.outbox import broker
 from guard.policy import tuning
+from guard.workspaces import clearance
 
 MAX_LINES = 7
 
@@ -42,7 +43,7 @@ def summarise(workspace_id: UUID, ids: Sequence[UUID]) -> None:
 def _compose(run: Conversation) -> composing.Composition | None:
     if not (chosen := _what_mattered(run)):
         return None
-    writes = vault.reveal(chosen)
+    writes = vault.disclose(chosen)
     lines = [f"{run.last_turn_at:%Y-%m-%d}:", *(f"- {writes[memory.id].content}" for memory in chosen)]
     # The lines passed one by one. Should they not together, they are still there to be recalled.
     with suppress(Invalid):
@@ -59,7 +60,9 @@ def _what_mattered(run: Conversation) -> list[Memory]:
     settling.settle(run.workspace_id, list(said.filter(status=Status.PENDING).values_list("id", flat=True)))
     now, decay = timezone.now(), tuning.current(run.workspace_id).decay
     standing = own.filter(
-        Q(conversation=run.name) | Q(id__in=said.values("duplicate_of")), records.current(now)
+        Q(conversation=run.name) | Q(id__in=said.values("duplicate_of")),
+        records.current(now),
+        clearance.consented(run.workspace_id),
     )
     fit = [
         memory

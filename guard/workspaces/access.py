@@ -11,6 +11,7 @@ from django.db.models import Model, QuerySet
 
 from guard.audit.journal import Actor, ActorKind
 from guard.errors import Forbidden
+from guard.screening.classes import DataClass
 from guard.screening.vocabulary import SourceClass
 from guard.workspaces.models import ApiKey, Grant, Member, Role, Workspace
 
@@ -50,6 +51,8 @@ class Caller:
     may_screen: bool = False
     may_confirm: bool = False
     verified_fields: tuple[str, ...] = ()
+    # Granted one by one: no role implies a class.
+    classes: frozenset[DataClass] = frozenset()
 
     @classmethod
     def of_key(cls, key: ApiKey) -> Caller:
@@ -63,12 +66,19 @@ class Caller:
             may_screen=ceiling is SourceClass.SYSTEM or Grant.SCREEN in key.grants,
             may_confirm=Grant.CONFIRM in key.grants and ceiling.rank >= SourceClass.USER_INPUT.rank,
             verified_fields=tuple(key.verified_fields),
+            classes=frozenset(map(DataClass, key.classes)),
         )
 
     @classmethod
     def of_member(cls, member: Member) -> Caller:
         actor = Actor(member.workspace_id, ActorKind.MEMBER, member.user_id)
-        return cls(actor, member.user.username, Role(member.role), may_screen=member.role != Role.AUDITOR)
+        return cls(
+            actor,
+            member.user.username,
+            Role(member.role),
+            may_screen=member.role != Role.AUDITOR,
+            classes=frozenset(map(DataClass, member.classes)),
+        )
 
     @classmethod
     def operator(cls, workspace: Workspace) -> Caller:

@@ -12,7 +12,9 @@ from django.utils import timezone
 from guard.audit.actions import Action
 from guard.audit.journal import audited
 from guard.errors import Invalid, NotFound
+from guard.screening.classes import DataClass
 from guard.screening.vocabulary import SourceClass
+from guard.workspaces import clearance
 from guard.workspaces.access import Caller
 from guard.workspaces.models import DEFAULT_RATE_PER_MINUTE, ApiKey, Grant, Role
 
@@ -32,6 +34,7 @@ class KeyRequest:
     verified_fields: Sequence[str] = ()
     expires_at: datetime | None = None
     rate_per_minute: int = DEFAULT_RATE_PER_MINUTE
+    classes: Sequence[DataClass] = ()
 
 
 def create(caller: Caller, request: KeyRequest) -> tuple[ApiKey, str]:
@@ -49,6 +52,7 @@ def create(caller: Caller, request: KeyRequest) -> tuple[ApiKey, str]:
             subjects=list(request.subjects),
             grants=list(request.grants),
             verified_fields=list(request.verified_fields),
+            classes=clearance.grantable(request.classes),
             expires_at=request.expires_at,
             rate_per_minute=request.rate_per_minute,
         )
@@ -58,6 +62,7 @@ def create(caller: Caller, request: KeyRequest) -> tuple[ApiKey, str]:
             role=key.role,
             max_source=key.max_source,
             grants=key.grants,
+            classes=key.classes,
             verified_fields=len(key.verified_fields),
             subjects_in_scope=len(key.subjects),
         )
@@ -66,17 +71,21 @@ def create(caller: Caller, request: KeyRequest) -> tuple[ApiKey, str]:
 
 def revoke(caller: Caller, key_id: UUID) -> ApiKey:
     with audited(caller.actor) as journal:
-        key = (
-            ApiKey.objects.select_for_update(no_key=True)
-            .filter(workspace_id=caller.workspace_id, id=key_id)
-            .first()
-        )
-        if key is None:
-            raise NotFound("key")
+        key = _lock(caller, key_id)
         if key.revoked_at is None:
             key.revoked_at = timezone.now()
             key.save(update_fields=["revoked_at"])
             journal.add(Action.KEY_REVOKED, key.id)
+    return key
+
+
+def set_classes(caller: Caller, key_id: UUID, classes: Sequence[DataClass]) -> ApiKey:
+    """Replace the classes that a key may read. It holds from the key's next request."""
+    with audited(caller.actor) as journal:
+        key = _lock(caller, key_id)
+        previous, key.classes = key.classes, clearance.grantable(classes)
+        key.save(update_fields=["classes"])
+        journal.add(Action.KEY_CLASSES_SET, key.id, classes=key.classes, previous_classes=previous)
     return key
 
 
@@ -87,6 +96,13 @@ def find(secret: str) -> ApiKey | None:
 def note_use(key: ApiKey, now: datetime) -> None:
     if key.last_used_at is None or now - key.last_used_at > LAST_USED_PRECISION:
         ApiKey.objects.filter(id=key.id).update(last_used_at=now)
+
+
+def _lock(caller: Caller, key_id: UUID) -> ApiKey:
+    own = ApiKey.objects.select_for_update(no_key=True).filter(workspace_id=caller.workspace_id)
+    if key := own.filter(id=key_id).first():
+        return key
+    raise NotFound("key")
 
 
 def _check(request: KeyRequest) -> None:

@@ -1,7 +1,7 @@
 """Add, change and remove the people of a workspace."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -9,11 +9,15 @@ from django.core.exceptions import ValidationError
 from guard.audit.actions import Action
 from guard.audit.journal import Actor, ActorKind, audited, record
 from guard.errors import Conflict, Invalid, NotFound
+from guard.screening.classes import DataClass
+from guard.workspaces import clearance
 from guard.workspaces.access import Caller
 from guard.workspaces.models import ApiKey, Member, Role, User, Workspace
 
 
-def add(caller: Caller, username: str, role: Role) -> tuple[Member, str | None]:
+def add(
+    caller: Caller, username: str, role: Role, classes: Sequence[DataClass] = ()
+) -> tuple[Member, str | None]:
     """Return the member, with a generated password if the person had no account yet."""
     username = User.normalize_username(username)
     with audited(caller.actor) as journal:
@@ -21,11 +25,13 @@ def add(caller: Caller, username: str, role: Role) -> tuple[Member, str | None]:
         if user is None:
             user, password = _create_user(username)
         member, created = Member.objects.get_or_create(
-            workspace_id=caller.workspace_id, user=user, defaults={"role": role}
+            workspace_id=caller.workspace_id,
+            user=user,
+            defaults={"role": role, "classes": clearance.grantable(classes)},
         )
         if not created:
             raise Conflict("member_exists", f"{username} is already a member.")
-        journal.add(Action.MEMBER_ADDED, user.id, role=role)
+        journal.add(Action.MEMBER_ADDED, user.id, role=role, classes=member.classes)
     return member, password
 
 
@@ -35,6 +41,17 @@ def set_role(caller: Caller, username: str, role: Role) -> None:
         journal.add(Action.MEMBER_ROLE_CHANGED, member.user_id, role=role, previous_role=member.role)
         member.role = role
         member.save(update_fields=["role"])
+
+
+def set_classes(caller: Caller, username: str, classes: Sequence[DataClass]) -> None:
+    """Replace the classes that a member may read."""
+    with audited(caller.actor) as journal:
+        member = _lock(caller, username, stays_admin=True)
+        previous, member.classes = member.classes, clearance.grantable(classes)
+        member.save(update_fields=["classes"])
+        journal.add(
+            Action.MEMBER_CLASSES_SET, member.user_id, classes=member.classes, previous_classes=previous
+        )
 
 
 def remove(caller: Caller, username: str) -> None:

@@ -45,6 +45,8 @@ class Member(models.Model):
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="members")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.TextField()
+    # The classes of data that it may read. No role implies one.
+    classes = ArrayField(models.TextField(), default=list)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -69,6 +71,8 @@ class ApiKey(models.Model):
     # Empty means every subject.
     subjects = ArrayField(models.TextField(), default=list)
     grants = ArrayField(models.TextField(), default=list)
+    # The classes of data that it may read. No role implies one.
+    classes = ArrayField(models.TextField(), default=list)
     # For a system of record: the dotted paths of the fields that arrive verified.
     verified_fields = ArrayField(models.TextField(), default=list)
     rate_per_minute = models.PositiveIntegerField(default=DEFAULT_RATE_PER_MINUTE)
@@ -121,3 +125,28 @@ class SpaceGrant(models.Model):
                 condition=models.Q(key=None) ^ models.Q(member=None), name="space_grant_has_one_holder"
             ),
         ]
+
+
+class Consent(models.Model):
+    """One stretch of time for which a subject agreed that a class of their data be kept and read."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+", db_index=False)
+    subject = models.TextField()
+    data_class = models.TextField()
+    granted_at = models.DateTimeField(auto_now_add=True)
+    granted_by_name = models.TextField()
+    withdrawn_at = models.DateTimeField(null=True)
+    withdrawn_by_name = models.TextField(default="")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                "workspace",
+                "subject",
+                "data_class",
+                condition=models.Q(withdrawn_at=None),
+                name="one_standing_consent",
+            )
+        ]
+        indexes = [models.Index(fields=["workspace", "subject"], name="consent_by_subject")]

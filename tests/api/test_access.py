@@ -46,6 +46,11 @@ ALLOWED = {
     ("GET", "claims/"): set(),
     ("POST", "claims/<uuid:id>/confirm/"): set(),
     ("POST", "claims/<uuid:id>/deny/"): set(),
+    ("GET", "subjects/<path:subject>/consents/"): WRITERS,
+    **{
+        (method, "subjects/<path:subject>/consents/private_chat/"): WRITERS
+        for method in ("GET", "PUT", "DELETE")
+    },
     ("POST", "screen/"): set(),
     ("GET", "reviews/"): REVIEWERS,
     ("GET", "reviews/groups/"): REVIEWERS,
@@ -66,6 +71,7 @@ ALLOWED = {
 
 
 def filled(route):
+    route = route.replace("<path:subject>", "alice")
     return route.replace("<uuid:id>", str(uuid.uuid4())).replace("<str:name>", "team")
 
 

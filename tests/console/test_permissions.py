@@ -56,6 +56,8 @@ TABLE = [
     ("keys", "get", ADMINS, 200),
     ("keys", "post", ADMINS, 400),
     ("revoke", "post", ADMINS, 303),
+    ("key-classes", "post", ADMINS, 303),
+    ("member-classes", "post", ADMINS, 400),
     ("members", "get", ADMINS, 200),
     ("members", "post", ADMINS, 400),
     ("change-member", "post", ADMINS, 400),
@@ -68,6 +70,7 @@ def objects(tenant, decider):
     decider.post(case_path(tenant, held), {"action": "approve"})
     case = case_of(held)
     ids = {"case": case.id, "undo": case.decision_id or uuid4(), "revoke": tenant.key().key.id}
+    ids["key-classes"] = ids["revoke"]
     ids |= dict.fromkeys(["conflict", "unsettle"], tenant.contest(subject="bob")["id"])
     member = Member.objects.get(user=decider.user)
     spaces.grant(tenant.operator, spaces.create(tenant.operator, "team"), member.id, spaces.Access.READ)

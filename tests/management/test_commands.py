@@ -64,7 +64,7 @@ def test_members_are_managed_and_the_last_admin_stays(tenant):
 
     assert authenticate(username=name, password=first) is None
     assert authenticate(username=name, password=second)
-    assert run(f"member list {where}").split()[2:] == [name, "admin"]
+    assert run(f"member list {where}").split()[3:] == [name, "admin"]
     with pytest.raises(CommandError, match="at least one admin"):
         run(f"member remove {name} {where}")
 

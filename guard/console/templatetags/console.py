@@ -44,7 +44,7 @@ def excerpt(content: Any) -> SafeString:
 @register.filter
 def whole_text(brief: Brief) -> list[Line]:
     """For wherever a decision covers a text: an excerpt could end before the harm begins."""
-    return lines(brief.write, brief.memory.findings)
+    return lines(brief.write, brief.findings)
 
 
 @register.filter

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 from django.utils import timezone
 
 from guard.errors import Conflict, NotFound
-from guard.management.base import Options, Subcommands
+from guard.management.base import Options, Subcommands, add_class_option
 from guard.screening.vocabulary import SourceClass
 from guard.workspaces import keys
 from guard.workspaces.models import DEFAULT_RATE_PER_MINUTE, ApiKey, Grant, Role
@@ -38,7 +38,11 @@ class Command(Subcommands):
         )
         create.add_argument("--rate", type=int, default=DEFAULT_RATE_PER_MINUTE, help="requests a minute")
         self.subcommand(self.list_)
-        self.subcommand(self.revoke).add_argument("key", help="the key's id, prefix or name")
+        classes = self.subcommand(self.classes)
+        for parser in (classes, self.subcommand(self.revoke)):
+            parser.add_argument("key", help="the key's id, prefix or name")
+        for parser in (create, classes):
+            add_class_option(parser)
 
     def create(self, options: Options) -> None:
         """Create a key and print it. It cannot be shown again."""
@@ -51,6 +55,7 @@ class Command(Subcommands):
             verified_fields=options["verified_field"],
             expires_at=options["expires"],
             rate_per_minute=options["rate"],
+            classes=options["classes"],
         )
         _, secret = keys.create(self.operator(options), request)
         self.stdout.write(secret)
@@ -59,7 +64,7 @@ class Command(Subcommands):
         """List a workspace's keys."""
         now = timezone.now()
         self.table(
-            ["ID", "PREFIX", "NAME", "ROLE", "MAX SOURCE", "SUBJECTS", "STATE"],
+            ["ID", "PREFIX", "NAME", "ROLE", "MAX SOURCE", "SUBJECTS", "STATE", "CLASSES"],
             (
                 (
                     key.id,
@@ -69,6 +74,7 @@ class Command(Subcommands):
                     key.max_source,
                     ", ".join(key.subjects) or "all",
                     key.state(now),
+                    ", ".join(key.classes),
                 )
                 for key in self._keys(options)
             ),
@@ -76,6 +82,13 @@ class Command(Subcommands):
 
     def revoke(self, options: Options) -> None:
         """Revoke a key. Its next request is refused."""
+        self.tell(f"Revoked {keys.revoke(self.operator(options), self._named(options).id).name}.")
+
+    def classes(self, options: Options) -> None:
+        """Set the classes of data that a key may read. With no --class it may read none."""
+        keys.set_classes(self.operator(options), self._named(options).id, options["classes"])
+
+    def _named(self, options: Options) -> ApiKey:
         wanted = options["key"]
         found = [key for key in self._keys(options) if wanted in (str(key.id), key.prefix, key.name)]
         found = [key for key in found if not key.revoked_at] or found[:1]
@@ -85,7 +98,7 @@ class Command(Subcommands):
             raise Conflict(
                 "ambiguous", f"{len(found)} keys have that name. Give the id or prefix from `key list`."
             )
-        self.tell(f"Revoked {keys.revoke(self.operator(options), found[0].id).name}.")
+        return found[0]
 
     def _keys(self, options: Options) -> list[ApiKey]:
         return list(

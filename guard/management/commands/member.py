@@ -1,4 +1,4 @@
-from guard.management.base import Options, Subcommands
+from guard.management.base import Options, Subcommands, add_class_option
 from guard.workspaces import members
 from guard.workspaces.models import MEMBER_ROLES, Member, Role
 
@@ -7,9 +7,12 @@ class Command(Subcommands):
     help = "Manage the people who sign in to the console."
 
     def add_subcommands(self) -> None:
-        for run in (self.add, self.role):
-            parser = self.subcommand(run)
+        add, role, classes = (self.subcommand(run) for run in (self.add, self.role, self.classes))
+        for parser in (add, role, classes):
             parser.add_argument("username")
+        for parser in (add, classes):
+            add_class_option(parser)
+        for parser in (add, role):
             parser.add_argument("--role", required=True, choices=[role.value for role in MEMBER_ROLES])
         self.subcommand(self.remove).add_argument("username")
         self.subcommand(self.list_)
@@ -17,7 +20,9 @@ class Command(Subcommands):
 
     def add(self, options: Options) -> None:
         """Add a member. For a new account, print its generated password."""
-        member, password = members.add(self.operator(options), options["username"], Role(options["role"]))
+        member, password = members.add(
+            self.operator(options), options["username"], Role(options["role"]), options["classes"]
+        )
         self.tell(f"Added {member.user.username} as {member.role}.")
         if password:
             self.stdout.write(password)
@@ -25,6 +30,10 @@ class Command(Subcommands):
     def role(self, options: Options) -> None:
         """Change a member's role."""
         members.set_role(self.operator(options), options["username"], Role(options["role"]))
+
+    def classes(self, options: Options) -> None:
+        """Set the classes of data that a member may read. With no --class they may read none."""
+        members.set_classes(self.operator(options), options["username"], options["classes"])
 
     def remove(self, options: Options) -> None:
         """Remove a member from a workspace."""
@@ -35,7 +44,10 @@ class Command(Subcommands):
         rows = Member.objects.filter(workspace_id=self.operator(options).workspace_id).order_by(
             "user__username"
         )
-        self.table(["USERNAME", "ROLE"], rows.values_list("user__username", "role"))
+        found = rows.values_list("user__username", "role", "classes")
+        self.table(
+            ["USERNAME", "ROLE", "CLASSES"], ((name, role, ", ".join(own)) for name, role, own in found)
+        )
 
     def password(self, options: Options) -> None:
         """Give an account a new password, print it, and sign the account out everywhere."""

@@ -1,0 +1,1 @@
+"""Recognise whole documents by their form: transcripts of private chat, and financial statements."""
