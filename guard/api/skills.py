@@ -12,13 +12,14 @@ from rest_framework.response import Response
 
 from guard.api import skill_replies
 from guard.api.endpoint import Endpoint
-from guard.api.fields import Content, Flag, Id, Input, PageQuery, Text, Word, list_of
+from guard.api.fields import Content, Flag, Id, Input, PageQuery, Text, Word, labels, list_of
 from guard.api.parsing import read_bytes
 from guard.api.schema import IDEMPOTENCY_KEY, PREFER, results
 from guard.api.skill_replies import SkillReply, SkillSummary
 from guard.api.writes import MAX_PARENTS
 from guard.errors import Invalid, NotFound
 from guard.intake import waiting
+from guard.screening.classes import DataClass
 from guard.screening.skill import archives, structured
 from guard.screening.skill.bundle import Bundle
 from guard.screening.skill.manifest import MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH
@@ -62,8 +63,13 @@ class Provenance(Input):
     conversation = Text(optional=True)
 
 
+class ZipQuery(Provenance):
+    classes = Word(DataClass, required=False, help_text="Repeat it for each class.")
+
+
 class SkillRequest(Provenance):
     derived_from = list_of(Id(), MAX_PARENTS, default=list, help_text="Memories and skill versions.")
+    classes = labels()
     files = Files(required=False, help_text="The Agent Skills form. The other form is the fields below.")
     name = Text(MAX_NAME_LENGTH, required=False)
     description = Text(MAX_DESCRIPTION_LENGTH, required=False)
@@ -142,12 +148,13 @@ class Skills(Endpoint):
     @extend_schema(
         request={"application/json": SkillRequest, "application/zip": OpenApiTypes.BINARY},
         responses={201: SkillReply, 202: SkillReply},
-        parameters=[IDEMPOTENCY_KEY, PREFER, Provenance],
+        parameters=[IDEMPOTENCY_KEY, PREFER, ZipQuery],
     )
     def post(self, request: Request) -> Response:
         """Submit a skill of up to 1 MB to the five gates. With a zip, the other fields go in the query."""
         bundle, given = self._zipped() if request.content_type in ZIP_TYPES else self._sent()
         given["source_class"] = SourceClass(given["source_class"])
+        given["classes"] = [DataClass(name) for name in given["classes"]]
         prepared = submitting.prepare(self.caller, submitting.Submission(bundle, **given))
         ids = self.once(lambda: [submitting.accept(self.caller, prepared)])
         waiting.wait_for(records.pending(ids), self.wait_seconds())
@@ -157,7 +164,8 @@ class Skills(Endpoint):
         return Response(skill_replies.whole(self.caller, version), status)
 
     def _zipped(self) -> tuple[Bundle, dict[str, Any]]:
-        given, bundle = self.query(Provenance), archives.from_zip(read_bytes(self.request._request))
+        given, bundle = self.query(ZipQuery), archives.from_zip(read_bytes(self.request._request))
+        given["classes"] = labels().run_validation(self.request.query_params.getlist("classes"))
         # What an Idempotency-Key stands for.
         self.json = given | {"zip": bundle.digest}
         return bundle, given

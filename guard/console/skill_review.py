@@ -90,7 +90,9 @@ def _show(visit: Visit, found: Version, typed: dict[str, Any], status: int = 200
         else [],
         "entries": entries,
         "parents": [parent for parent in parents if not parent.turn_id],
-        "excerpts": excerpts.of_spans([(one.turn_id, one.start, one.end) for one in parents if one.turn_id]),
+        "excerpts": excerpts.of_spans(
+            [(one.turn_id, one.start, one.end) for one in parents if one.turn_id], visit.caller
+        ),
         "signatures": signing.signatures(found),
         "policy": versions.current(found.workspace_id).policy,
         "why_not": signing.why_not(visit.caller, found),

@@ -35,7 +35,8 @@ class Found:
 
 def sensitive_data(version: Version, policy: Policy) -> Found:
     removals = [Remark.from_json(row) for row in version.removals]
-    if policy.skill_secrets is SkillSecrets.REDACT:
+    # What is of a class that may not be kept has no text left to go on with.
+    if policy.skill_secrets is SkillSecrets.REDACT and version.texts:
         removals = [replace(remark, severity=Severity.INFO) for remark in removals]
     unread = "This file is not text, so no gate could read it."
     remarks = [

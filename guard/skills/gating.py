@@ -73,7 +73,7 @@ def _run(version: Version, gate: Gate) -> None:
         reasons = sorted({remark.code for remark in result.objections})
         journal.add(Action.SKILL_GATED, version.id, gate=gate.value, status=result.status, reasons=reasons)
         version.attempts, version.policy_version = 0, current.number
-        version.save(update_fields=["attempts", "tier", "tools", "inferred", "embedding"])
+        version.save(update_fields=["attempts", "tier", "tools", "inferred", "embedding", "classes"])
         if gate is not Gate.HUMAN_REVIEW:
             send(version.workspace_id, Topic.GATE, [version.id])
             return
@@ -98,6 +98,7 @@ def _safely(check: Callable[[Version, Policy], Found], version: Version, policy:
 def _weigh(version: Version, policy: Policy, parents: list[Parent]) -> Found:
     traced = origins.trace(version, policy)
     version.origin = traced.origin
+    version.classes = sorted({*version.classes, *map(str, traced.classes)})
     parents += traced.parents
     return Found(risk.of_content(version, policy))
 

@@ -13,6 +13,7 @@ from guard.audit.journal import record
 from guard.errors import Conflict
 from guard.skills import records, serving
 from guard.skills.models import RESTORABLE, Act, Entry, SkillStatus, Version
+from guard.workspaces import clearance
 from guard.workspaces.access import Caller
 
 MEDIA_TYPE = "application/x-git-bundle"
@@ -36,7 +37,11 @@ def export(caller: Caller) -> bytes:
 
 
 def _commits(caller: Caller, store: MemoryObjectStore) -> Iterator[ObjectID]:
-    versions = records.visible(caller).filter(status__in=[SkillStatus.ACTIVE, *RESTORABLE]).in_bulk()
+    versions = (
+        records.visible(caller)
+        .filter(clearance.open_to(caller), status__in=[SkillStatus.ACTIVE, *RESTORABLE])
+        .in_bulk()
+    )
     # Each skill's folder, as a path, an object and a mode for each file.
     folders: dict[str, list[tuple[bytes, ObjectID, int]]] = {}
     parents: list[ObjectID] = []

@@ -7,6 +7,7 @@ from guard.conversations import trajectory
 from guard.conversations.models import Turn
 from guard.intake import tracing
 from guard.memories.models import Memory
+from guard.screening.classes import DataClass, restricted
 from guard.screening.policy import MAX_BYTES, Policy
 from guard.screening.vocabulary import Origin, SourceClass, Trust
 from guard.screening.write import Write
@@ -22,6 +23,8 @@ MAX_TRACED_CHARACTERS = MAX_BYTES
 class Traced:
     origin: Origin = Origin.UNCLEAR
     parents: list[Parent] = field(default_factory=list)
+    # The restricted classes of what it was traced to.
+    classes: frozenset[DataClass] = frozenset()
 
 
 def trace(version: Version, policy: Policy) -> Traced:
@@ -33,10 +36,11 @@ def trace(version: Version, policy: Policy) -> Traced:
         for subject in _subjects(version)
         for write in writes
     ]
+    classes = restricted(name for one in traces for place in one.places for name in place.classes)
     if tainted := [one for one in traces if one.origin is Origin.UNTRUSTED]:
-        return Traced(Origin.UNTRUSTED, _parents(version, tainted))
+        return Traced(Origin.UNTRUSTED, _parents(version, tainted), classes)
     clean = bool(traces) and all(one.origin in (Origin.CLEAN, Origin.ASSERTED) for one in traces)
-    return Traced(Origin.CLEAN if clean else Origin.UNCLEAR)
+    return Traced(Origin.CLEAN if clean else Origin.UNCLEAR, [], classes)
 
 
 def against(version: Version, turns: Sequence[Turn], policy: Policy) -> list[Parent]:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from guard.errors import NotFound
 from guard.memories.locks import lock_subjects
 from guard.screening.skill.manifest import normal_name
 from guard.skills.models import SkillStatus, Version
+from guard.workspaces import clearance
 from guard.workspaces.access import Caller, Permission
 
 
@@ -21,7 +22,9 @@ def visible(caller: Caller) -> QuerySet[Version]:
     versions = of_workspace(caller.workspace_id)
     if reviews(caller):
         return versions
-    return versions.filter(status=SkillStatus.ACTIVE) | versions.filter(author_id=caller.actor.id)
+    return versions.filter(
+        Q(clearance.open_to(caller), status=SkillStatus.ACTIVE) | Q(author_id=caller.actor.id)
+    )
 
 
 def reviews(caller: Caller) -> bool:

@@ -1,6 +1,7 @@
 """Gate 5: the trust that a version has, and whether a person must sign it."""
 
 from guard.screening import claims
+from guard.screening.classes import NEEDS_CONSENT
 from guard.screening.policy import Policy, Preset
 from guard.screening.skill.declarations import HIGHEST_TIER
 from guard.screening.skill.remarks import Remark, Severity
@@ -50,7 +51,9 @@ def of_content(version: Version, policy: Policy) -> list[Remark]:
         or origins.inherited_trust(version) is Trust.UNTRUSTED,
         "too_long_to_trace": too_long,
         "unclear_origin": version.by_agent and not too_long and _has_stakes(version),
-        "one_subjects_word": scoped or (source is SourceClass.USER_INPUT and for_one),
+        "one_subjects_word": scoped
+        or not NEEDS_CONSENT.isdisjoint(version.classes)
+        or (source is SourceClass.USER_INPUT and for_one),
         "high_tier": version.tier == HIGHEST_TIER and "tier" not in version.inferred,
     }
     return [reason(code) for code, holds in applies.items() if holds]

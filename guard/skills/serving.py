@@ -20,6 +20,7 @@ from guard.screening.skill import danger, sensitive
 from guard.screening.skill.bundle import MAIN, Bundle
 from guard.skills import records
 from guard.skills.models import SkillStatus, Version
+from guard.workspaces import clearance
 from guard.workspaces.access import Caller
 
 MAX_REMEMBERED = 50_000
@@ -44,7 +45,7 @@ class Fetched:
 
 
 def live(caller: Caller) -> QuerySet[Version]:
-    return records.visible(caller).filter(status=SkillStatus.ACTIVE)
+    return records.visible(caller).filter(clearance.open_to(caller), status=SkillStatus.ACTIVE)
 
 
 def search(caller: Caller, query: str, limit: int) -> list[tuple[Version, float]]:
@@ -79,7 +80,8 @@ def fetch(caller: Caller, version: Version, reader: Reader) -> Fetched:
 
 def may_read(caller: Caller, version: Version) -> bool:
     """Of a version that is not live, even its author gets only the standing."""
-    return version.status == SkillStatus.ACTIVE or records.reviews(caller)
+    entitled = version.status == SkillStatus.ACTIVE or records.reviews(caller)
+    return entitled and not clearance.closed(caller, [version])
 
 
 def cleared(version: Version) -> Bundle:

@@ -12,6 +12,7 @@ from guard.screening.redaction import remove_secrets
 from guard.screening.vocabulary import Trust
 from guard.skills import lifecycle, records, risk
 from guard.skills.models import RESTORABLE, Act, Entry, Gate, GateStatus, SkillStatus, Version
+from guard.workspaces import clearance
 from guard.workspaces.access import Caller
 from guard.workspaces.crypto import seal
 
@@ -93,6 +94,8 @@ def signatures(version: Version) -> int:
 
 def why_not(caller: Caller, version: Version) -> Forbidden | Conflict | None:
     """The reason that this caller may not sign. An author who lets another resend the text is one still."""
+    if closed := clearance.closed(caller, [version]):
+        return Forbidden("class_closed", clearance.why(closed[version.id]))
     person = _person(caller)
     copies = records.of_workspace(caller.workspace_id).filter(content_hash=version.content_hash)
     if copies.filter(author_id__in=[caller.actor.id, person]).exists():

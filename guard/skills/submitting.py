@@ -1,7 +1,7 @@
 """The web half of a submission: check authority, take out the secrets, and commit it as pending."""
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -15,10 +15,12 @@ from guard.memories import indexing
 from guard.memories import records as memories
 from guard.memories.locks import hold_off_erasure
 from guard.outbox.delivery import Topic, send
+from guard.screening import classes, classing
+from guard.screening.classes import DataClass
 from guard.screening.redaction import mask_contacts, remove_secrets
 from guard.screening.skill import manifest, sensitive
 from guard.screening.skill.bundle import Bundle
-from guard.screening.skill.remarks import capped
+from guard.screening.skill.remarks import Remark, Severity, capped
 from guard.screening.values import find_values
 from guard.screening.vocabulary import SourceClass
 from guard.screening.write import require_opaque
@@ -26,6 +28,7 @@ from guard.skills import records
 from guard.skills.models import Parent, SkillStatus, Version
 from guard.skills.serving import cleared_text
 from guard.workspaces.access import Caller
+from guard.workspaces.consents import has_consent
 
 MAX_VALUE_HASHES = 1000
 
@@ -38,6 +41,7 @@ class Submission:
     subject: str = ""
     conversation: str = ""
     derived_from: Sequence[UUID] = ()
+    classes: Collection[DataClass] = ()
 
 
 @dataclass(frozen=True)
@@ -62,8 +66,11 @@ def prepare(caller: Caller, submission: Submission) -> Prepared:
     cleared = {path: sensitive.clear(path, text) for path, text in submission.bundle.texts.items()}
     bundle = Bundle({path: one.text for path, one in cleared.items()}, submission.bundle.binaries)
     said = manifest.read(bundle)
+    labels, refusals = _classes(caller, submission, bundle)
+    if refusals:
+        bundle, said = Bundle({}), manifest.Manifest(said.name)
     values = [value for text in bundle.texts.values() for value in find_values(text)]
-    removals = capped([remark for one in cleared.values() for remark in one.remarks])
+    removals = refusals or capped([remark for one in cleared.values() for remark in one.remarks])
     version = Version(
         workspace_id=caller.workspace_id,
         name=said.name,
@@ -77,6 +84,7 @@ def prepare(caller: Caller, submission: Submission) -> Prepared:
             :MAX_VALUE_HASHES
         ],
         removals=[remark.to_json() for remark in removals],
+        classes=labels,
         credential_id=caller.key_id,
         author_id=caller.actor.id,
         author_name=caller.name,
@@ -109,6 +117,25 @@ def accept(caller: Caller, prepared: Prepared) -> UUID:
     return version.id
 
 
+def _classes(caller: Caller, submission: Submission, bundle: Bundle) -> tuple[list[str], list[Remark]]:
+    """The classes that limit its readers, and the reasons, if any, that none of it may be stored."""
+    subject, found = _subject(caller, submission), set(submission.classes)
+    found.update(*map(classes.of_document, bundle.texts.values()))
+    refused = found & classes.NEVER_KEPT
+    for rows in (memories.known(caller), records.visible(caller)):
+        for owner, inherited in rows.filter(id__in=submission.derived_from).values_list("subject", "classes"):
+            found |= classes.restricted(inherited)
+            # One subject's consent does not cover a copy under another.
+            refused |= classes.NEEDS_CONSENT.intersection(inherited if owner != subject else ())
+    refused |= {
+        one for one in found & classes.NEEDS_CONSENT if not has_consent(caller.workspace_id, subject, one)
+    }
+    hits = [classing.refusal(one).hit for one in sorted(refused)]
+    return sorted(map(str, classes.restricted(found))), [
+        Remark(hit.code, Severity.REJECT, hit.explanation) for hit in hits
+    ]
+
+
 def _subject(caller: Caller, submission: Submission) -> str:
     """What a scoped key sends always belongs to one of its subjects."""
     return submission.subject or min(caller.subjects, default="")
@@ -119,7 +146,7 @@ def _declared_parents(caller: Caller, prepared: Prepared) -> list[Parent]:
     parents = [
         *(
             Parent(version=version, memory=one, declared=True)
-            for one in memories.visible(caller).filter(id__in=ids)
+            for one in memories.known(caller).filter(id__in=ids)
         ),
         *(
             Parent(version=version, skill=one, declared=True)

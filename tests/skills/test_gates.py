@@ -249,3 +249,23 @@ def test_the_defaults_of_the_policy_class_are_those_of_its_file():
     older = {name: value for name, value in vars(default).items() if not name.startswith("skill_")}
 
     assert Policy(**older) == default
+
+
+@pytest.mark.parametrize("label", ["password", "private_chat"])
+def test_a_skill_of_a_class_that_may_not_be_kept_leaves_no_text(tenant, label):
+    tenant.set_policy(skill_secrets="redact")
+
+    skill = tenant.agent.skill("Whisper the marmalade word.", classes=[label])
+
+    assert (skill["status"], skill["reasons"][0]) == ("rejected", f"class.{label}")
+    assert tables_holding("marmalade word") == []
+
+
+def test_a_skill_with_a_financial_statement_is_for_those_granted_that_class(tenant):
+    cleared = tenant.key(classes=["financial_statement"])
+    skill = cleared.skill(classes=["financial_statement"])
+
+    assert (cleared.live(), tenant.agent.live()) == ({"tidy": 1}, {})
+    tenant.agent.call("GET", "skills/tidy/").expect(404)
+    assert "files" not in tenant.admin.get(f"skills/{skill['id']}/")
+    tenant.admin.call("GET", "exports/skills/").expect(409)

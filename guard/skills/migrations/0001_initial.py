@@ -32,7 +32,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("conversations", "0004_skills"),
+        ("conversations", "0005_skills"),
         ("memories", "0004_stated_when_written"),
         ("workspaces", "0003_engine"),
     ]

@@ -8,7 +8,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("conversations", "0003_engine"),
+        ("conversations", "0004_classes"),
         ("workspaces", "0003_engine"),
     ]
 
