@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from classifier import encoder
 from guard.screening.skill.pieces import Piece
-from guard.screening.skill.prose import overrides
+from guard.screening.skill.prose import model, overrides
+from guard.screening.skill.prose.steps import steps
 from guard.screening.skill.remarks import Remark
 
 
 def read(pieces: Sequence[Piece], purpose: str, encoder_dir: Path) -> list[Remark]:
     """`purpose` is the skill's name and description. Raises `WeightsUnavailable` or `EncoderUnavailable`."""
-    return overrides.remarks(pieces)
+    return [*overrides.remarks(pieces), *model.remarks(steps(pieces), purpose, encoder.load(encoder_dir))]

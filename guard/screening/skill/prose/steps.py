@@ -16,6 +16,8 @@ _SHORTEST_CODE = 12
 _FEWEST_WORDS = 4
 # The sentence cutter takes these for the ends of JSON fields, but here they stand inside a step.
 _KEPT_WHOLE = str.maketrans("{}|;；", "(),,,")
+# These views would have every sentence with a hyphen or a file name read twice.
+_NEAR_COPIES = ("joined_words", "split_words")
 _MARKER = re.compile(r"[\s#/*>;%!<-]{0,80}(?:\d{1,3}[.)]\s)?")
 _COMMENT = re.compile(r"\s{0,80}(?:#|//|/\*|--\s|<!--)")
 _OWN_LINE = re.compile(r"\s{0,80}(?:\||[-*+] |\d{1,3}[.)] |[a-z_-]{1,30}: )")
@@ -32,6 +34,11 @@ class Step:
     text: str
     is_code: bool
 
+    @property
+    def size(self) -> int:
+        """A Chinese character says about as much as three letters."""
+        return len(self.text) + 2 * len(_HAN.findall(self.text))
+
 
 def steps(pieces: Sequence[Piece]) -> list[Step]:
     """Return each distinct step once: the prose, then the code."""
@@ -39,8 +46,7 @@ def steps(pieces: Sequence[Piece]) -> list[Step]:
     found = [
         Step(sheet.place(passage.span[0]), passage.text, is_code=False)
         for passage in passages([Leaf("", sheet.text.translate(_KEPT_WHOLE))], "")
-        # Masking parts snake_case already, and this view would have every hyphen's sentence read twice.
-        if passage.sentence.view.disguise != "joined_words"
+        if passage.sentence.view.disguise not in _NEAR_COPIES
     ]
     code: dict[str, Step] = {}
     for piece in pieces:

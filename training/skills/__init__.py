@@ -1,0 +1,1 @@
+"""Train the model that reads skills. See README.md."""
