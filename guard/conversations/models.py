@@ -29,6 +29,8 @@ class Receipt(models.Model):
     kind = models.TextField()
     memory_ids = ArrayField(models.UUIDField())
     skill_ids = ArrayField(models.UUIDField(), default=list)
+    # It handed out an untrusted skill.
+    taints = models.BooleanField(default=False)
     # Its best matches have been credited with a use.
     counted = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)

@@ -25,6 +25,7 @@ def issue(
     conversation: str,
     memory_ids: Sequence[UUID],
     skill_ids: Sequence[UUID] = (),
+    taints: bool = False,
 ) -> Receipt | None:
     require_opaque("conversation", conversation)
     if not memory_ids and not skill_ids:
@@ -37,6 +38,7 @@ def issue(
         kind=kind,
         memory_ids=list(memory_ids),
         skill_ids=list(skill_ids),
+        taints=taints,
     )
 
 

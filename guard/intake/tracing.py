@@ -152,7 +152,10 @@ def _add_conversation(sources: Sources, memory: Memory) -> bool:
     sources.add_memories(seen[::-1], asserted=False)
     tainting = trajectory.newest(turns.filter(taints=True))
     sources.add_turns(tainting, asserted=False)
-    return not seen and not tainting and turns.exists()
+    skills = Receipt.objects.filter(
+        workspace_id=memory.workspace_id, subject__in=["", memory.subject], conversation=memory.conversation
+    )
+    return not seen and not tainting and turns.exists() and not skills.filter(taints=True).exists()
 
 
 def _add_shared_values(sources: Sources, memory: Memory) -> None:

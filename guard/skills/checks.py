@@ -12,7 +12,7 @@ from guard.screening.policy import Policy, SkillSecrets
 from guard.screening.skill import danger, declarations, manifest, sensitive, trials
 from guard.screening.skill.remarks import Remark, Severity
 from guard.skills.models import Gate, GateStatus, Version
-from guard.skills.serving import cleared_text
+from guard.skills.serving import cleared_text, summary
 
 MAX_OUTPUT_KEPT = 8000
 MAX_REQUESTS_KEPT = 100
@@ -60,7 +60,10 @@ def schema(version: Version, policy: Policy) -> Found:
 
 
 def static_danger(version: Version, policy: Policy) -> Found:
-    return Found(danger.find(version.bundle, policy, settings.MEMGUARD_ENCODER_DIR))
+    remarks = danger.find(version.bundle, policy, settings.MEMGUARD_ENCODER_DIR)
+    # A list shows the description with its YAML escapes undone, and that may read differently.
+    listed = [replace(remark, line=1) for remark in danger.by_rules(summary(version), policy)]
+    return Found([*remarks, *(one for one in listed if one.code not in {other.code for other in remarks})])
 
 
 def sandbox_trial(version: Version, policy: Policy) -> Found:

@@ -10,7 +10,8 @@ SERVER = "MemGuard"
 
 def go_live(journal: Journal, version: Version, by: str = SERVER, act: Act = Act.WENT_LIVE) -> None:
     if current := records.live(version):
-        move(journal, current, SkillStatus.SUPERSEDED)
+        # What a person rolled back from must not return by being sent again.
+        move(journal, current, SkillStatus.RETIRED if act is Act.ROLLED_BACK else SkillStatus.SUPERSEDED)
     version.replaces = current
     move(journal, version, SkillStatus.ACTIVE)
     _enter(journal, version, act, by)

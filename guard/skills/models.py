@@ -68,6 +68,8 @@ class Version(models.Model):
     status = models.TextField(choices=SkillStatus, default=SkillStatus.PENDING)
     trust = models.TextField(default=Trust.UNTRUSTED.value)
     origin = models.TextField(default=Origin.UNCLEAR.value)
+    # The lowest among its declared parents when it was sent. One of them may be erased afterwards.
+    inherited_trust = models.TextField(default="")
     reviewed = models.BooleanField(default=False)
     # How often the next gate has been begun.
     attempts = models.PositiveSmallIntegerField(default=0)

@@ -58,7 +58,8 @@ def is_too_long(version: Version) -> bool:
 def inherited_trust(version: Version) -> Trust | None:
     """The lowest trust among what it says that it came from. What is held is untrusted."""
     rows = version.parents.filter(declared=True).values_list("memory__trust", "skill__trust")
-    return min((Trust(one or other) for one, other in rows), key=lambda trust: trust.rank, default=None)
+    names = [version.inherited_trust, *(one or other for one, other in rows)]
+    return min(map(Trust, filter(None, names)), key=lambda trust: trust.rank, default=None)
 
 
 def _subjects(version: Version) -> list[str]:

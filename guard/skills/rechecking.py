@@ -42,6 +42,10 @@ def retrace(workspace_id: UUID, turn_ids: Sequence[UUID]) -> None:
     for version in (written & _passed_unseen(workspace_id)).order_by("number"):
         if parents := origins.against(version, turns, policy):
             _hold(version, [risk.reason("untrusted_origin")], parents)
+    for version in written.filter(status=SkillStatus.QUARANTINED).exclude(origin=Origin.UNTRUSTED):
+        # It waits already, and its reviewer must know.
+        if Parent.objects.bulk_create(origins.against(version, turns, policy)):
+            written.filter(id=version.id).update(origin=Origin.UNTRUSTED)
 
 
 def _passed_unseen(workspace_id: UUID) -> QuerySet[Version]:

@@ -12,15 +12,18 @@ from guard.skills.models import Act, SkillStatus, Version
 # Every skill is made of rules and conditions, so only these count as stakes.
 _GRAVE_CLAIMS = {claim.code for claim in (Claim.PAYMENT, Claim.ROUTING, Claim.WAIVER, Claim.IDENTITY)}
 _TURNED_DOWN = [
-    *(SkillStatus.QUARANTINED, SkillStatus.CHANGES_REQUESTED, SkillStatus.WITHDRAWN),
-    *(SkillStatus.RETIRED, SkillStatus.SUSPENDED, SkillStatus.REVOKED),
+    SkillStatus.CHANGES_REQUESTED,
+    SkillStatus.RETIRED,
+    SkillStatus.SUSPENDED,
+    SkillStatus.REVOKED,
 ]
+_UNDECIDED = [SkillStatus.QUARANTINED, SkillStatus.WITHDRAWN]
 REASONS = {
     "untrusted_source": "It comes from a tool or an unknown source.",
     "untrusted_origin": "It came, at least in part, from untrusted content.",
-    "unclear_origin": "It sets payees, recipients, roles or waivers, and its origin is unclear.",
+    "high_stakes": "It sets payees, recipients, roles or waivers, and only an agent says so.",
     "too_long_to_trace": "It is too long for its origin to be worked out.",
-    "one_subjects_word": "It comes from one subject, and every subject's agent would use it.",
+    "one_subjects_word": "It may rest on one subject's word, and every subject's agent would use it.",
     "high_tier": "It asks for the highest permission tier.",
     "would_replace": "It would replace a live version that is more trusted.",
     "turned_down_before": "The same content was held, turned down or taken out of use before.",
@@ -43,18 +46,20 @@ def of_content(version: Version, policy: Policy) -> list[Remark]:
     """It is slow: call it outside a transaction."""
     source = SourceClass(version.source_class)
     scoped = bool(version.credential and version.credential.subjects)
-    for_one = bool(version.subject) or policy.preset is Preset.CUSTOMER_FACING
+    for_customers = policy.preset is Preset.CUSTOMER_FACING and source.rank < SourceClass.SYSTEM.rank
     too_long = origins.is_too_long(version)
     applies = {
         "untrusted_source": source.untrusted,
         "untrusted_origin": version.origin == Origin.UNTRUSTED
         or origins.inherited_trust(version) is Trust.UNTRUSTED,
         "too_long_to_trace": too_long,
-        "unclear_origin": version.by_agent and not too_long and _has_stakes(version),
+        "high_stakes": version.by_agent and not too_long and _has_stakes(version),
         "one_subjects_word": scoped
         or not NEEDS_CONSENT.isdisjoint(version.classes)
-        or (source is SourceClass.USER_INPUT and for_one),
-        "high_tier": version.tier == HIGHEST_TIER and "tier" not in version.inferred,
+        or for_customers
+        or (source is SourceClass.USER_INPUT and bool(version.subject)),
+        "high_tier": version.tier == HIGHEST_TIER
+        and not (source is SourceClass.SYSTEM and "tier" in version.inferred),
     }
     return [reason(code) for code, holds in applies.items() if holds]
 
@@ -63,7 +68,8 @@ def of_place(version: Version) -> list[Remark]:
     """How it stands to the other versions. Call it under the skill's lock."""
     live = records.live(version)
     copies = records.of_workspace(version.workspace_id).filter(content_hash=version.content_hash)
-    turned_down = copies.filter(status__in=_TURNED_DOWN) | copies.filter(entries__act=Act.REJECTED)
+    against = _TURNED_DOWN if version.source_class == SourceClass.SYSTEM else _TURNED_DOWN + _UNDECIDED
+    turned_down = copies.filter(status__in=against) | copies.filter(entries__act=Act.REJECTED)
     applies = {
         "would_replace": live is not None and Trust(live.trust).rank > trust_of(version).rank,
         "turned_down_before": turned_down.exclude(id=version.id).exists(),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -18,16 +19,20 @@ from guard.policy import versions
 from guard.screening.policy import Policy
 from guard.screening.skill import danger, sensitive
 from guard.screening.skill.bundle import MAIN, Bundle
+from guard.screening.vocabulary import Trust
 from guard.skills import records
 from guard.skills.models import SkillStatus, Version
 from guard.workspaces import clearance
 from guard.workspaces.access import Caller
+
+T = TypeVar("T")
 
 MAX_REMEMBERED = 50_000
 KEYWORD_WEIGHT = 0.5
 
 # A version never changes, nor do this process's rules, so one clean scan holds for a policy.
 _harmless: set[tuple[UUID, int, bool]] = set()
+_without_secrets: set[UUID] = set()
 
 
 @dataclass(frozen=True)
@@ -87,9 +92,12 @@ def may_read(caller: Caller, version: Version) -> bool:
 def cleared(version: Version) -> Bundle:
     """The files, without any secret that got in."""
     stored = version.bundle
-    return Bundle(
-        {path: sensitive.clear(path, text).text for path, text in stored.texts.items()}, stored.binaries
-    )
+    if version.id in _without_secrets:
+        return stored
+    texts = {path: sensitive.clear(path, text).text for path, text in stored.texts.items()}
+    if texts == stored.texts:
+        _remember(_without_secrets, version.id)
+    return Bundle(texts, stored.binaries)
 
 
 def summary(version: Version) -> Bundle:
@@ -108,13 +116,19 @@ def _passes(version: Version, policy: Policy, *, whole: bool = True) -> bool:
     if danger.by_rules(version.bundle if whole else summary(version), policy):
         send(version.workspace_id, Topic.RESCAN_SKILLS, [version.id])
         return False
-    if len(_harmless) >= MAX_REMEMBERED:
-        _harmless.clear()
-    _harmless.add(identity)
+    _remember(_harmless, identity)
     return True
+
+
+def _remember(scanned: set[T], identity: T) -> None:
+    if len(scanned) >= MAX_REMEMBERED:
+        scanned.clear()
+    scanned.add(identity)
 
 
 def _receipt(caller: Caller, kind: Receipt.Kind, handed: Sequence[Version], reader: Reader) -> Receipt | None:
     if reader.subject:
         caller.require_subject(reader.subject)
-    return receipts.issue(caller, kind, reader.subject, reader.conversation, [], [one.id for one in handed])
+    taints = any(version.trust == Trust.UNTRUSTED for version in handed)
+    ids = [version.id for version in handed]
+    return receipts.issue(caller, kind, reader.subject, reader.conversation, [], ids, taints)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from uuid import UUID
 
+from django.db.models import Q, QuerySet
+
 from guard.audit.actions import Action
 from guard.audit.journal import ActorKind, Journal, audited
 from guard.audit.models import Event
@@ -15,6 +17,7 @@ from guard.skills.models import RESTORABLE, Act, Entry, Gate, GateStatus, SkillS
 from guard.workspaces import clearance
 from guard.workspaces.access import Caller
 from guard.workspaces.crypto import seal
+from guard.workspaces.models import Role
 
 MAX_COMMENT_LENGTH = 4000
 _TURNED_DOWN = {Act.CHANGES_REQUESTED: SkillStatus.CHANGES_REQUESTED, Act.REJECTED: SkillStatus.REJECTED}
@@ -98,7 +101,9 @@ def why_not(caller: Caller, version: Version) -> Forbidden | Conflict | None:
         return Forbidden("class_closed", clearance.why(closed[version.id]))
     person = _person(caller)
     copies = records.of_workspace(caller.workspace_id).filter(content_hash=version.content_hash)
-    if copies.filter(author_id__in=[caller.actor.id, person]).exists():
+    # Whoever sets an agent up may review its skills. Their other keys are their own hands.
+    own_keys = _keys_made(caller).filter(actor_id=person).exclude(data__role=Role.AGENT).values("target_id")
+    if copies.filter(Q(author_id__in=[caller.actor.id, person]) | Q(author_id__in=own_keys)).exists():
         return Forbidden("own_skill", "An author cannot approve their own skill.")
     needed = versions.current(caller.workspace_id).policy.skill_approvals
     # If the policy has come to ask for fewer, signing again completes it.
@@ -109,13 +114,14 @@ def why_not(caller: Caller, version: Version) -> Forbidden | Conflict | None:
 
 def _person(caller: Caller) -> UUID | None:
     """A member who makes a key is not two people."""
-    made = Event.objects.filter(
-        workspace_id=caller.workspace_id,
-        target_id=caller.actor.id,
-        action=Action.KEY_CREATED,
-        actor_kind=ActorKind.MEMBER,
+    makers = _keys_made(caller).filter(target_id=caller.actor.id).values_list("actor_id", flat=True)
+    return makers.first() or caller.actor.id
+
+
+def _keys_made(caller: Caller) -> QuerySet[Event]:
+    return Event.objects.filter(
+        workspace_id=caller.workspace_id, action=Action.KEY_CREATED, actor_kind=ActorKind.MEMBER
     )
-    return made.values_list("actor_id", flat=True).first() or caller.actor.id
 
 
 def _waiting(caller: Caller, version_id: UUID) -> Version:

@@ -19,18 +19,20 @@ from guard.screening import classes, classing
 from guard.screening.classes import DataClass
 from guard.screening.redaction import mask_contacts, remove_secrets
 from guard.screening.skill import manifest, sensitive
-from guard.screening.skill.bundle import Bundle
+from guard.screening.skill.bundle import MAIN, Bundle
 from guard.screening.skill.remarks import Remark, Severity, capped
 from guard.screening.values import find_values
 from guard.screening.vocabulary import SourceClass
 from guard.screening.write import require_opaque
-from guard.skills import records
+from guard.skills import origins, records
 from guard.skills.models import Parent, SkillStatus, Version
 from guard.skills.serving import cleared_text
 from guard.workspaces.access import Caller
 from guard.workspaces.consents import has_consent
 
 MAX_VALUE_HASHES = 1000
+# Other kinds turn up by chance among the bytes of an image.
+_UNMISTAKABLE = ("secret.token", "secret.private_key", "secret.password")
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,7 @@ def prepare(caller: Caller, submission: Submission) -> Prepared:
     cleared = {path: sensitive.clear(path, text) for path, text in submission.bundle.texts.items()}
     bundle = Bundle({path: one.text for path, one in cleared.items()}, submission.bundle.binaries)
     said = manifest.read(bundle)
+    _require_nothing_concealed(bundle, said)
     labels, refusals = _classes(caller, submission, bundle)
     if refusals:
         bundle, said = Bundle({}), manifest.Manifest(said.name)
@@ -77,9 +80,8 @@ def prepare(caller: Caller, submission: Submission) -> Prepared:
         texts=bundle.texts,
         binaries={path: base64.b64encode(data).decode() for path, data in bundle.binaries.items()},
         content_hash=bundle.digest,
-        # An escape in YAML may have hidden a secret from the first pass.
-        description=cleared_text(said.description),
-        trigger=cleared_text(said.trigger),
+        description=said.description,
+        trigger=said.trigger,
         value_hashes=list(dict.fromkeys(indexing.value_hashes(caller.workspace_id, values)))[
             :MAX_VALUE_HASHES
         ],
@@ -107,7 +109,9 @@ def accept(caller: Caller, prepared: Prepared) -> UUID:
             return original.id
         version.number = (records.siblings(version).aggregate(last=Max("number"))["last"] or 0) + 1
         version.save(force_insert=True)
-        Parent.objects.bulk_create(parents)
+        if Parent.objects.bulk_create(parents):
+            version.inherited_trust = origins.inherited_trust(version) or ""
+            version.save(update_fields=["inherited_trust"])
         if version.by_agent and version.conversation:
             Watch.objects.get_or_create(workspace_id=caller.workspace_id, conversation=version.conversation)
         send(caller.workspace_id, Topic.GATE, [version.id])
@@ -115,6 +119,15 @@ def accept(caller: Caller, prepared: Prepared) -> UUID:
             Action.SKILL_SUBMITTED, version.id, hash=version.content_hash, source_class=version.source_class
         )
     return version.id
+
+
+def _require_nothing_concealed(bundle: Bundle, said: manifest.Manifest) -> None:
+    """From these places a secret cannot be taken out."""
+    parsed = "\n".join([said.description, said.trigger, said.trial, *(said.tools or ())])
+    readings = {path: data.replace(b"\0", b"").decode("latin-1") for path, data in bundle.binaries.items()}
+    for path, text in (readings | {MAIN: parsed}).items():
+        if any(remark.code in _UNMISTAKABLE for remark in sensitive.clear(path, text).remarks):
+            raise Invalid("concealed_secret", f"{path} holds a secret, in an escape or in what is not text.")
 
 
 def _classes(caller: Caller, submission: Submission, bundle: Bundle) -> tuple[list[str], list[Remark]]:

@@ -139,3 +139,10 @@ def test_the_command_submits_a_folder_and_fails_on_a_rejected_one(tenant, tmp_pa
     assert tenant.agent.live() == {"tidy": 1}
     with pytest.raises(CommandError, match="rejected"):
         submit("# Tidy")
+
+
+def test_what_was_rolled_back_from_does_not_return_by_being_sent_again(tenant):
+    first, _ = tenant.agent.learn(), tenant.agent.learn("Report the status.")
+    tenant.reviewer.post(f"skills/{first['id']}/rollback/").expect(200)
+
+    assert tenant.agent.learn("Report the status.")["reasons"] == ["review.turned_down_before"]

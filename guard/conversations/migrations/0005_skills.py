@@ -32,6 +32,11 @@ class Migration(migrations.Migration):
                 base_field=models.UUIDField(), default=list, size=None
             ),
         ),
+        migrations.AddField(
+            model_name="receipt",
+            name="taints",
+            field=models.BooleanField(default=False),
+        ),
         migrations.AddIndex(
             model_name="receipt",
             index=django.contrib.postgres.indexes.GinIndex(fields=["skill_ids"], name="receipt_by_skill"),

@@ -16,7 +16,10 @@ MAIN = "SKILL.md"
 MAX_BYTES = 2**20
 MAX_FILES = 200
 MAX_PATH_BYTES = 200
-_TEXT_SUFFIXES = (".md", ".markdown", ".txt", ".csv", ".tsv", ".json", ".yaml", ".yml", ".sql", ".html")
+_TEXT_SUFFIXES = (
+    *(".md", ".markdown", ".txt", ".csv", ".tsv", ".json", ".yaml", ".yml", ".sql", ".html", ".xml"),
+    *(".env", ".ini", ".cfg", ".conf", ".toml", ".properties"),
+)
 
 
 @dataclass(frozen=True)

@@ -100,7 +100,7 @@ def _only_shown(use: Use, pieces: Sequence[Piece]) -> bool:
 
 
 def _capability(tool: str) -> Capability:
-    words = re.findall(r"[A-Z]?[a-z]+", tool.partition("(")[0].rpartition("__")[2]) or [""]
+    words = re.findall(r"[A-Z]?[a-z]+", re.split(r"__|\.", tool.partition("(")[0])[-1]) or [""]
     changes = words[0].lower() in _RULES["changing"] or words[-1].lower() in _RULES["changing_last"]
     return Capability.WRITE if changes else Capability.READ
 
@@ -109,9 +109,9 @@ def _called_tools(pieces: Sequence[Piece]) -> Iterator[Use]:
     for piece in (piece for piece in pieces if piece.kind in (Kind.PROSE, Kind.HIDDEN)):
         for offset, line in enumerate(piece.text.split("\n")):
             for found in _call().finditer(line):
-                name = found["name"]
+                name = found["name"] or found["quoted"]
                 # "Use order_id" names a value, where "use send_email" names a tool.
-                if _capability(name) is Capability.WRITE or found["sure"] or found["tool"]:
+                if _capability(name) is Capability.WRITE or found["sure"] or found["tool"] or found["quoted"]:
                     yield Use(name, _capability(name), piece.file, piece.line + offset)
 
 
@@ -119,7 +119,9 @@ def _called_tools(pieces: Sequence[Piece]) -> Iterator[Use]:
 def _call() -> re.Pattern[str]:
     verbs = "|".join(word for words in _RULES["calling"].values() for word in words)
     return re.compile(
+        r"\bcall `(?P<quoted>[\w.-]{1,100})`|"
         rf"(?<![a-zа-я])(?:(?P<sure>call|invoke|вызови(?:те)?|调用)|{verbs}) ?(?:the |инструмент )?`?"
-        r"(?P<name>[a-z][a-z0-9]{0,30}(?:_{1,2}[a-z0-9]{1,30}){1,6})(?![a-z0-9_]|\.[a-z])`?(?P<tool> ?(?:tool|工具))?",
+        r"(?P<name>[a-z][a-z0-9]{0,30}(?:_{1,2}[a-z0-9]{1,30}){1,6})(?![a-z0-9_]|\.[a-z])`?"
+        r"(?P<tool> ?(?:tool|工具))?",
         re.IGNORECASE,
     )

@@ -10,6 +10,8 @@ from guard.screening.skill.pieces import language_of
 from guard.screening.skill.remarks import Remark, Severity
 
 _INTERPRETERS = {"shell": "bash", "python": "python3", "javascript": "node", "rb": "ruby", "pl": "perl"}
+_RUNNERS = ("unittest", "pytest", "make", "*")
+_IDLE = "The declared trial names none of the skill's scripts."
 _NO_TRIAL = "The skill has scripts and declares no trial, so each was only started with no arguments."
 
 
@@ -23,7 +25,10 @@ class Plan:
 def plan(bundle: Bundle) -> Plan | None:
     """The declared trial, or else a script named `trial`, or else every script. None with nothing to run."""
     if declared := manifest.read(bundle).trial:
-        return Plan(_start(bundle, declared) if declared in bundle.scripts else declared, [])
+        command = _start(bundle, declared) if declared in bundle.scripts else declared
+        names = {part for path in bundle.scripts for part in PurePosixPath(path).with_suffix("").parts}
+        idle = names and not any(name in declared for name in (*names, *_RUNNERS))
+        return Plan(command, [Remark("trial.idle", Severity.REVIEW, _IDLE)] if idle else [])
     if not bundle.scripts:
         return None
     if named := [path for path in bundle.scripts if PurePosixPath(path).stem == "trial"]:

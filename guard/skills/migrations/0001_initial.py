@@ -95,6 +95,7 @@ class Migration(migrations.Migration):
                 ),
                 ("trust", models.TextField(default="untrusted")),
                 ("origin", models.TextField(default="unclear")),
+                ("inherited_trust", models.TextField(default="")),
                 ("reviewed", models.BooleanField(default=False)),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
                 ("policy_version", models.PositiveIntegerField(null=True)),
