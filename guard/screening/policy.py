@@ -59,6 +59,7 @@ class Policy:
     skill_trial_processes: int = 32
     skill_approvals: int = 1
     skill_probation_conversations: int = 3
+    high_stakes_approvals: int = 1
 
     @classmethod
     def from_document(cls, document: Any) -> Policy:
@@ -93,6 +94,7 @@ class Policy:
             skill_trial_processes=_number(settings, "skill_trial_processes", 128),
             skill_approvals=_number(settings, "skill_approvals", 2),
             skill_probation_conversations=_number(settings, "skill_probation_conversations", 100),
+            high_stakes_approvals=_number(settings, "high_stakes_approvals", 2),
         )
 
     @classmethod

@@ -15,6 +15,9 @@ trusted_keys: [preferences.*, policies.*]
 low_stakes_claims: [preference, recommendation]
 low_stakes_expiry_days: 14
 
+# The people who must approve a high-stakes memory: 1 or 2.
+high_stakes_approvals: 1
+
 # personal, or customer-facing: the user's own role, waiver and payee claims are held too.
 preset: personal
 
