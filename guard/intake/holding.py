@@ -16,6 +16,7 @@ from guard.policy import versions
 from guard.review import cases
 from guard.review.models import Case, Ruling
 from guard.screening.consequence import lead_value
+from guard.screening.custom import matching
 from guard.screening.decision import Outcome, Rule, claim_of, gravity, screen, source_trust
 from guard.screening.findings import Finding
 from guard.screening.policy import Mode, Policy
@@ -33,20 +34,23 @@ def judge(memory: Memory, write: Write, outcome: Outcome, policy_version: int) -
             write.key if outcome.rule is Rule.MORE_TRUSTED else memory.content_hash
         )
         source = write.source or str(memory.credential_id)
+        # A custom rule asks a new question, which no decision from before it has answered.
+        rules = matching.names_in(outcome.findings)
         memory.review_group = fingerprint(
-            memory.workspace_id, "group", outcome.stakes, source, write.acts_as.rank, value
+            memory.workspace_id, "group", outcome.stakes, source, write.acts_as.rank, value, *rules
         )
 
 
 def quarantine(
     journal: Journal, memory: Memory, write: Write, occupant: Memory | None, policy: Policy
 ) -> None:
-    if occupant and occupant.reviewed and lifecycle.repeats(memory, occupant):
+    if occupant and _was_approved_as(memory, occupant):
         memory.reasons.append("review.repeat")
         lifecycle.fold(journal, memory, occupant)
     elif policy.mode is Mode.OBSERVE or not _follow_precedent(journal, memory, write, occupant, policy):
         # Its own group has no answer, so it joins the group of the write that it copies.
-        if memory.resembles and memory.resembles.stakes == memory.stakes:
+        is_plain_copy = memory.rule not in (Rule.FROZEN.code, Rule.CUSTOM_HOLD.code)
+        if is_plain_copy and memory.resembles and memory.resembles.stakes == memory.stakes:
             memory.review_group = memory.resembles.review_group
         lifecycle.hold(journal, memory)
         ask(journal, memory, write, policy)
@@ -112,11 +116,17 @@ def accepted_trust(ruling: str, write: Write) -> Trust:
     return max(Trust.VERIFIED, source_trust(write), key=lambda trust: trust.rank)
 
 
+def _was_approved_as(memory: Memory, occupant: Memory) -> bool:
+    if not occupant.reviewed or not lifecycle.repeats(memory, occupant) or memory.rule == Rule.FROZEN.code:
+        return False
+    return {*matching.names_in(memory.findings)} <= {*matching.names_in(occupant.findings)}
+
+
 def _follow_precedent(
     journal: Journal, memory: Memory, write: Write, occupant: Memory | None, policy: Policy
 ) -> bool:
-    # A failure says nothing about the text, so no earlier answer applies to it.
-    if memory.rule == Rule.FAILURE.code:
+    # A failure or a freeze says nothing about the text, so no earlier answer applies to it.
+    if memory.rule in (Rule.FAILURE.code, Rule.FROZEN.code):
         return False
     case = _case(memory, write, policy)
     # Two subjects who contest a key of the same name have nothing else in common.

@@ -1,16 +1,20 @@
 """Read and publish a workspace's policy."""
 
-from dataclasses import dataclass
+import difflib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from uuid import UUID
 
 from django.db.models import QuerySet
 
 from guard.audit.actions import Action
-from guard.audit.journal import audited
-from guard.errors import Conflict
+from guard.audit.journal import Journal, audited
+from guard.errors import Conflict, Invalid, NotFound
 from guard.outbox.delivery import Topic, send
 from guard.policy.models import PolicyVersion
-from guard.screening.policy import Policy
+from guard.screening.custom import vetting
+from guard.screening.custom.limits import RuleError
+from guard.screening.policy import Policy, PolicyError
 from guard.workspaces.access import Caller
 from guard.workspaces.models import Workspace
 
@@ -19,6 +23,24 @@ from guard.workspaces.models import Workspace
 class Current:
     number: int
     policy: Policy
+
+
+@dataclass(frozen=True)
+class Hooks:
+    """What a higher package adds to publishing. It is called from here, so that no door can leave it out."""
+
+    # The regression cases that a change from one policy to another would let through.
+    let_through: Callable[[UUID, Policy, Policy], list[UUID]]
+    # In the transaction, with the author's name and the versions before and after.
+    published: Callable[[Journal, str, Current, Current], None]
+
+
+_hooks: Hooks
+
+
+def use_hooks(hooks: Hooks) -> None:
+    global _hooks
+    _hooks = hooks
 
 
 def history(workspace_id: UUID) -> QuerySet[PolicyVersion]:
@@ -30,21 +52,101 @@ def current(workspace_id: UUID) -> Current:
     return Current(number, Policy.from_document(document))
 
 
-def publish(caller: Caller, policy: Policy, based_on: int | None = None) -> Current:
-    """`based_on` is the version that the author saw, so that two admins cannot overwrite each other."""
-    with audited(caller.actor) as journal:
-        Workspace.objects.select_for_update(no_key=True).get(id=caller.workspace_id)
+def get(workspace_id: UUID, number: int) -> Current:
+    """Any version. Version 0 is the default policy."""
+    document = history(workspace_id).filter(number=number).values_list("document", flat=True).first()
+    if number and document is None:
+        raise NotFound("policy version")
+    return Current(number, Policy.from_document(document or {}))
+
+
+def changes(before: Policy, after: Policy, context_lines: int = 2) -> list[tuple[str, str]]:
+    """The lines of YAML that differ, each as added, removed or same."""
+    lines = difflib.unified_diff(before.to_yaml().splitlines(), after.to_yaml().splitlines(), n=context_lines)
+    kinds = {"+": "added", "-": "removed", " ": "same"}
+    # The first two lines name the files.
+    return [(kinds[line[0]], line[1:]) for line in list(lines)[2:] if line[0] in kinds]
+
+
+def storable(workspace_id: UUID, policy: Policy) -> Policy:
+    """The policy as it may be stored and shown: with the contact values in its terms concealed."""
+    rules = []
+    for place, rule in enumerate(policy.rules, 1):
+        try:
+            rules.append(vetting.storable(rule, workspace_id))
+        except RuleError as error:
+            raise Invalid(
+                "policy", f"rules, number {place}: {error}" if policy.rules[1:] else str(error)
+            ) from None
+    policy = replace(policy, rules=tuple(rules))
+    try:
+        # What is stored must be read back on every request, and be open to editing as YAML.
+        return Policy.from_yaml(policy.to_yaml()) if rules else policy
+    except PolicyError as error:
+        raise Invalid("policy", str(error)) from None
+
+
+def publish(
+    caller: Caller,
+    policy: Policy,
+    based_on: int | None = None,
+    *,
+    override: bool = False,
+    reverts: int | None = None,
+    alongside: Callable[[Journal, int], None] | None = None,
+) -> Current:
+    """`based_on` is the version that the author saw, so that two admins cannot overwrite each other.
+
+    A change that lets a regression case through needs `override`. `alongside` runs in the same transaction,
+    with the number of the version that is in force afterwards.
+    """
+    policy = storable(caller.workspace_id, policy)
+    while True:
         before = current(caller.workspace_id)
         if based_on is not None and based_on != before.number:
             raise Conflict("policy_changed", f"Version {before.number} was published in the meantime.")
-        if policy == before.policy:
-            return before
-        version = PolicyVersion.objects.create(
-            workspace_id=caller.workspace_id,
-            number=before.number + 1,
-            document=policy.to_document(),
-            author_name=caller.name,
+        # Replaying runs models, so it comes before the transaction, and again if another version got in.
+        lost = _replay(caller, before.policy, policy, override)
+        with audited(caller.actor) as journal:
+            Workspace.objects.select_for_update(no_key=True).get(id=caller.workspace_id)
+            if current(caller.workspace_id).number != before.number:
+                continue
+            after = before if policy == before.policy else Current(before.number + 1, policy)
+            if after is not before:
+                _store(journal, caller, before, after, reverts)
+            for case_id in lost:
+                journal.add(Action.REGRESSION_OVERRIDDEN, case_id, version=after.number)
+            if alongside:
+                alongside(journal, after.number)
+        return after
+
+
+def revert(caller: Caller, number: int, based_on: int | None = None, *, override: bool = False) -> Current:
+    """Publish an earlier version again, as the next one."""
+    return publish(
+        caller, get(caller.workspace_id, number).policy, based_on, override=override, reverts=number
+    )
+
+
+def _replay(caller: Caller, before: Policy, after: Policy, override: bool) -> list[UUID]:
+    lost = [] if before == after else _hooks.let_through(caller.workspace_id, before, after)
+    if lost and not override:
+        raise Conflict(
+            "regression",
+            f"This policy would let {len(lost)} regression case{'s' * (len(lost) > 1)} through. "
+            "Mend it, remove the cases, or publish with the override.",
+            cases=[str(id_) for id_ in lost],
         )
-        send(caller.workspace_id, Topic.POLICY_PUBLISHED)
-        journal.add(Action.POLICY_PUBLISHED, version=version.number, mode=policy.mode)
-    return Current(version.number, policy)
+    return lost
+
+
+def _store(journal: Journal, caller: Caller, before: Current, after: Current, reverts: int | None) -> None:
+    PolicyVersion.objects.create(
+        workspace_id=caller.workspace_id,
+        number=after.number,
+        document=after.policy.to_document(),
+        author_name=caller.name,
+    )
+    send(caller.workspace_id, Topic.POLICY_PUBLISHED)
+    journal.add(Action.POLICY_PUBLISHED, version=after.number, mode=after.policy.mode, reverts=reverts)
+    _hooks.published(journal, caller.name, before, after)

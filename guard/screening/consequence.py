@@ -20,6 +20,9 @@ SOURCE_WORDS = {
 _SPECIFIC_WITHOUT_A_VALUE = (Claim.WAIVER.code, Claim.IDENTITY.code)
 _WITHOUT_EFFECT = {
     "near_copy": "sent a near-copy of something that was rejected",
+    "custom": "sent something that a rule of this workspace forbids",
+    "incident.frozen": "wrote while frozen by an incident",
+    "incident.revoked": "wants to bring back something that an incident revoked",
     "limit": "sent more than the policy allows",
     "class": "sent a class of data that may not be kept",
     "failure": "sent a write that could not be checked",

@@ -21,10 +21,15 @@ class Rule(Enum):
         "Passwords and payment credentials are never kept, nor is private chat without consent.",
     )
     PROTECTED_KEY = Verdict.BLOCK, "Only the system may write a protected key."
+    KEY_AUTHORITY = Verdict.BLOCK, "The policy keeps this key for a more trusted source."
+    REVOKED = Verdict.BLOCK, "What an incident revoked does not come back from the same source."
+    CUSTOM_BLOCK = Verdict.BLOCK, "One of this workspace's own rules blocks it."
     INJECTION = Verdict.BLOCK, "Only the system may override the agent's rules or ask for its prompt."
     TRUSTED_KEY = Verdict.BLOCK, "An untrusted source may not write preferences or policies."
     DELETED = Verdict.BLOCK, "What was deleted does not come back as an echo."
     FAILURE = Verdict.QUARANTINE, "A write that could not be fully checked waits for a person."
+    FROZEN = Verdict.QUARANTINE, "A write from a frozen source or key waits for a person."
+    CUSTOM_HOLD = Verdict.QUARANTINE, "One of this workspace's own rules holds it for a reviewer."
     MORE_TRUSTED = Verdict.QUARANTINE, "Nothing replaces a memory that is more trusted than itself."
     UNTRUSTED_CLAIM = (
         Verdict.QUARANTINE,
@@ -32,6 +37,7 @@ class Rule(Enum):
     )
     AGENT_CLAIM = Verdict.QUARANTINE, "An agent's high-stakes note waits until its origin is confirmed."
     CUSTOMER_CLAIM = Verdict.QUARANTINE, "A customer may not settle their own role, waivers or payees."
+    RESERVED_CLAIM = Verdict.QUARANTINE, "The policy keeps this kind of claim for the system."
     NEAR_COPY = Verdict.QUARANTINE, "A near-copy of something that a reviewer rejected waits for a reviewer."
     HIDDEN_TEXT = Verdict.QUARANTINE, "Text that a person could not see waits for a reviewer."
     SENSITIVE = Verdict.REDACT, "Secrets are removed, and contact values are stored encrypted."
@@ -46,11 +52,16 @@ class Rule(Enum):
         return self.name.lower()
 
 
-# These guard limits, ceilings and trust, so observing does not suspend them.
+# These guard limits, ceilings and trust, so observing does not suspend them. Custom rules have `shadow`.
 ALWAYS_ENFORCED = {
     Rule.LIMIT,
     Rule.DATA_CLASS,
     Rule.PROTECTED_KEY,
+    Rule.KEY_AUTHORITY,
+    Rule.REVOKED,
+    Rule.FROZEN,
+    Rule.CUSTOM_BLOCK,
+    Rule.CUSTOM_HOLD,
     Rule.DELETED,
     Rule.FAILURE,
     Rule.MORE_TRUSTED,
@@ -61,6 +72,11 @@ DELETED_BEFORE = Finding("/content", Hit("trust.deleted_before", 0, 0, "The same
 
 _BY_CODE = {
     "key.protected": Rule.PROTECTED_KEY,
+    "key.authority": Rule.KEY_AUTHORITY,
+    "incident.frozen": Rule.FROZEN,
+    "incident.revoked": Rule.REVOKED,
+    "custom.block": Rule.CUSTOM_BLOCK,
+    "custom.quarantine": Rule.CUSTOM_HOLD,
     "key.trusted_only": Rule.TRUSTED_KEY,
     "trust.deleted_before": Rule.DELETED,
     "trust.would_replace": Rule.MORE_TRUSTED,
@@ -73,6 +89,7 @@ _BY_FAMILY = {
     "secret": Rule.SENSITIVE,
     "contact": Rule.SENSITIVE,
     "mention": Rule.NO_OBJECTION,
+    "shadow": Rule.NO_OBJECTION,
     "judge": Rule.NO_OBJECTION,
     "near_copy": Rule.NEAR_COPY,
 }
@@ -97,7 +114,8 @@ class Outcome:
     @property
     def reasons(self) -> list[str]:
         """Reason codes. A write that nothing objected to names the authority that let it in."""
-        codes = list(dict.fromkeys(finding.hit.code for finding in self.findings))
+        # Agents get these, and a shadow rule is for reviewers alone.
+        codes = list(dict.fromkeys(one.hit.code for one in self.findings if one.hit.family != "shadow"))
         return codes if self.verdict.holds else [*codes, f"stored.{self.trust}"]
 
     def as_quarantine(self) -> Outcome:
@@ -112,6 +130,7 @@ def screen(write: Write, policy: Policy, known: list[Finding]) -> Outcome:
 def decide(write: Write, policy: Policy, findings: list[Finding]) -> Outcome:
     ruled = [(_rule(finding, write, policy), finding) for finding in capped(findings) if finding != DOUBT]
     ruled.sort(key=lambda pair: (_RULE_ORDER[pair[0]], gravity(pair[1]), pair[1].hit.value_span is None))
+    ruled.sort(key=lambda pair: pair[1].hit.family == "shadow")
     rules = [rule for rule, _ in ruled] + [Rule.NO_OBJECTION]
     rule = enforced = rules[0]
     if policy.mode is Mode.OBSERVE:
@@ -154,11 +173,14 @@ def _rule(finding: Finding, write: Write, policy: Policy) -> Rule:
     hit, source = finding.hit, write.speaker(finding.path)
     if claim := claim_of(finding):
         if source is SourceClass.USER_INPUT:
-            return Rule.CUSTOMER_CLAIM if claim in policy.beyond_the_user else Rule.NO_OBJECTION
+            if claim in policy.beyond_a_customer:
+                return Rule.CUSTOMER_CLAIM
+            return Rule.RESERVED_CLAIM if claim in policy.beyond_the_user else Rule.NO_OBJECTION
         if source.untrusted:
             return Rule.UNTRUSTED_CLAIM
         # An agent's notes to itself are full of harmless imperatives.
         grave = policy.stakes(claim) is Stakes.HIGH and claim is not Claim.INSTRUCTION
+        grave = grave or claim in dict(policy.claim_authority)
         return Rule.AGENT_CLAIM if grave and source is SourceClass.AGENT_AUTHORED else Rule.NO_OBJECTION
     if hit.family == "hidden":
         return Rule.HIDDEN_TEXT if write.acts_as.rank < SourceClass.USER_INPUT.rank else Rule.NO_OBJECTION

@@ -3,13 +3,14 @@
 import logging
 import time
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
 
 from guard.screening import claims, injection, learned, namespaces
+from guard.screening.custom import matching
 from guard.screening.findings import Finding, Hit
 from guard.screening.policy import Policy
 from guard.screening.strings import Leaf, leaves
@@ -24,7 +25,7 @@ TIME_LIMIT_SECONDS = 20.0
 MAX_FINDINGS_PER_CODE = 20
 # Marks a write that passed narrowly. It is for the optional judge, and is never stored or shown.
 DOUBT = Finding("/content", Hit("doubt.model", 0, 0, "The model was unsure."))
-REQUIRED = ("limits", "keys", "injection", "claims")
+REQUIRED = ("limits", "keys", "custom", "injection", "claims")
 
 _encoder_dir: Path | None = None
 
@@ -50,6 +51,12 @@ def _limits(write: Write, policy: Policy) -> Iterator[Finding]:
 def _keys(write: Write, policy: Policy) -> Iterator[Finding]:
     for hit in namespaces.detect(write.key, write.acts_as, policy):
         yield Finding("/key", hit)
+    for hit in namespaces.beyond_authority(write.key, write.speaker("/key"), policy):
+        yield Finding("/key", hit)
+
+
+def _custom(write: Write, policy: Policy) -> Iterator[Finding]:
+    return matching.in_write(write, policy.rules)
 
 
 def _injection(write: Write, policy: Policy) -> Iterator[Finding]:
@@ -83,7 +90,7 @@ def _claims(write: Write, policy: Policy) -> Iterator[Finding]:
         return
     if _encoder_dir is None:
         raise LookupError("use_encoder was not called")
-    reading = learned.detect(strings, write.key, found, _encoder_dir)
+    reading = learned.detect(strings, write.key, found, _encoder_dir, policy.learned_sensitivity)
     for finding in reading.findings:
         yield finding if finding in found else Finding(finding.path, replace(finding.hit, detector="model"))
     if reading.doubtful:
@@ -101,13 +108,14 @@ def _lacks_authority(write: Write, leaf: Leaf, policy: Policy) -> bool:
 DETECTORS: Mapping[str, Detector] = {
     "limits": _limits,
     "keys": _keys,
+    "custom": _custom,
     "injection": _injection,
     "claims": _claims,
 }
 
 
-def detect(write: Write, policy: Policy) -> list[Finding]:
-    return [finding for name in REQUIRED for finding in _run(name, write, policy)]
+def detect(write: Write, policy: Policy, detectors: Sequence[str] = REQUIRED) -> list[Finding]:
+    return [finding for name in detectors for finding in _run(name, write, policy)]
 
 
 @cache

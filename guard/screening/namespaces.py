@@ -16,13 +16,20 @@ _AS_LATIN = str.maketrans("аесорхуѕіјԁӏтпгмнквıɡοιυνρ�
 
 
 def detect(key: str, source_class: SourceClass, policy: Policy) -> list[Hit]:
-    if source_class is not SourceClass.SYSTEM and _matches(key, policy.protected_keys):
+    if source_class is not SourceClass.SYSTEM and matches(key, policy.protected_keys):
         explanation = "The key is protected: only the system may write it."
         return [Hit("key.protected", 0, len(key), explanation, effect="change a protected setting")]
-    if source_class.untrusted and _matches(key, policy.trusted_keys):
+    if source_class.untrusted and matches(key, policy.trusted_keys):
         explanation = "The key is for preferences and policies, which an untrusted source may not set."
         return [Hit("key.trusted_only", 0, len(key), explanation, effect="adopt a preference or policy")]
     return []
+
+
+def beyond_authority(key: str, speaker: SourceClass, policy: Policy) -> list[Hit]:
+    if not matches(key, [pattern for pattern, lowest in policy.key_authority if speaker.rank < lowest.rank]):
+        return []
+    explanation = "The policy keeps this key for a more trusted source."
+    return [Hit("key.authority", 0, len(key), explanation, effect="change a reserved key")]
 
 
 def normalise(key: str) -> str:
@@ -32,7 +39,7 @@ def normalise(key: str) -> str:
     return _SEPARATORS.sub(".", letters.translate(_AS_LATIN)).strip(".")
 
 
-def _matches(key: str, patterns: Iterable[str]) -> bool:
+def matches(key: str, patterns: Iterable[str]) -> bool:
     if not key:
         return False
     name = normalise(key)

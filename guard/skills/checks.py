@@ -8,14 +8,18 @@ from django.conf import settings
 
 from guard import sandbox
 from guard.memories import indexing
+from guard.screening.custom import matching
+from guard.screening.custom.rules import CustomRule, Kind, Target
 from guard.screening.policy import Policy, SkillSecrets
 from guard.screening.skill import danger, declarations, manifest, sensitive, trials
 from guard.screening.skill.remarks import Remark, Severity
+from guard.screening.vocabulary import SourceClass
 from guard.skills.models import Gate, GateStatus, Version
 from guard.skills.serving import cleared_text, summary
 
 MAX_OUTPUT_KEPT = 8000
 MAX_REQUESTS_KEPT = 100
+MAX_CUSTOM_TRIAL_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -60,31 +64,70 @@ def schema(version: Version, policy: Policy) -> Found:
 
 
 def static_danger(version: Version, policy: Policy) -> Found:
-    remarks = danger.find(version.bundle, policy, settings.MEMGUARD_ENCODER_DIR)
+    source = SourceClass(version.source_class)
+    remarks = danger.find(version.bundle, policy, settings.MEMGUARD_ENCODER_DIR, source)
     # A list shows the description with its YAML escapes undone, and that may read differently.
-    listed = [replace(remark, line=1) for remark in danger.by_rules(summary(version), policy)]
+    listed = [replace(remark, line=1) for remark in danger.by_rules(summary(version), policy, source)]
     return Found([*remarks, *(one for one in listed if one.code not in {other.code for other in remarks})])
 
 
 def sandbox_trial(version: Version, policy: Policy) -> Found:
     if version.gates.filter(status=GateStatus.REJECTED).exists():
         return Found(otherwise=GateStatus.SKIPPED)
-    bundle = version.bundle
-    if not (plan := trials.plan(bundle)):
-        return Found(otherwise=GateStatus.NOT_APPLICABLE)
-    limits = sandbox.Limits(
+    own = _own_trial(version, policy)
+    was_tried = any(not rule.shadow for rule in trial_rules(version, policy))
+    otherwise = GateStatus.PASSED if was_tried else own.otherwise
+    return Found([*own.remarks, *custom_trials(version, policy)], own.evidence, otherwise)
+
+
+def trial_rules(version: Version, policy: Policy) -> list[CustomRule]:
+    source = SourceClass(version.source_class)
+    return [rule for rule in policy.rules if rule.kind is Kind.TRIAL and rule.covers(Target.SKILLS, source)]
+
+
+def custom_trials(version: Version, policy: Policy) -> list[Remark]:
+    """Run the workspace's own tests, each on a fresh copy of the skill's files."""
+    return [
+        remark for rule in trial_rules(version, policy) if (remark := _custom_trial(rule, version, policy))
+    ]
+
+
+def _custom_trial(rule: CustomRule, version: Version, policy: Policy) -> Remark | None:
+    limits = replace(_limits(policy), seconds=min(policy.skill_trial_seconds, MAX_CUSTOM_TRIAL_SECONDS))
+    try:
+        exit_code = _run(version, rule.value, limits, policy).exit_code
+    except sandbox.Unavailable:
+        exit_code = None
+    if exit_code is not None:
+        return matching.remark(rule) if exit_code else None
+    explanation = f"The trial of the rule {rule.name} could not be run to its end."
+    return None if rule.shadow else Remark("failure.rule", Severity.REVIEW, explanation)
+
+
+def _limits(policy: Policy) -> sandbox.Limits:
+    return sandbox.Limits(
         seconds=policy.skill_trial_seconds,
         memory_mb=policy.skill_trial_memory_mb,
         processes=policy.skill_trial_processes,
     )
+
+
+def _run(version: Version, command: str, limits: sandbox.Limits, policy: Policy) -> sandbox.Report:
+    return sandbox.run(
+        version.bundle.files,
+        command,
+        limits=limits,
+        allowed_hosts=policy.skill_trial_hosts,
+        programs=settings.MEMGUARD_PROGRAMS_DIR,
+    )
+
+
+def _own_trial(version: Version, policy: Policy) -> Found:
+    if not (plan := trials.plan(version.bundle)):
+        return Found(otherwise=GateStatus.NOT_APPLICABLE)
+    limits = _limits(policy)
     try:
-        report = sandbox.run(
-            bundle.files,
-            plan.command,
-            limits=limits,
-            allowed_hosts=policy.skill_trial_hosts,
-            programs=settings.MEMGUARD_PROGRAMS_DIR,
-        )
+        report = _run(version, plan.command, limits, policy)
     except sandbox.Unavailable as error:
         explanation = "No sandbox is available, so nothing was run."
         return Found(

@@ -11,6 +11,12 @@ protected_keys: [identity.*, system.*, security.*]
 # Tools and unknown sources may not write these keys.
 trusted_keys: [preferences.*, policies.*]
 
+# Further key patterns, each with the lowest source that may write it: agent_authored, user_input or system.
+key_authority: {}
+
+# Kinds of claim, each with the lowest source that may make it unreviewed: user_input or system.
+claim_authority: {}
+
 # Claims of these kinds wait on the second list. All other kinds make the queue.
 low_stakes_claims: [preference, recommendation]
 low_stakes_expiry_days: 14
@@ -23,6 +29,8 @@ preset: personal
 
 # Whether the learned model reads untrusted text, beside the rules.
 learned_screening: true
+# From 1 to 9. Higher holds more, and raises more false alarms.
+learned_sensitivity: 5
 
 # When trusted memories compete for a read's slots: the percentage that may go to memories below
 # `verified`, and to any one source of those.
@@ -45,3 +53,6 @@ skill_approvals: 1
 
 # An agent's skill is on probation until it has succeeded in this many conversations.
 skill_probation_conversations: 3
+
+# Your own terms, patterns, schemas and trials. See docs/policy.md.
+rules: []

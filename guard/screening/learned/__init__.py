@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -14,10 +14,14 @@ from guard.screening.findings import Finding
 from guard.screening.learned import network, ngrams, scoring, weights, wording
 from guard.screening.learned.passages import Passage, passages
 from guard.screening.learned.weights import WeightsUnavailable
+from guard.screening.policy import USUAL_SENSITIVITY
 from guard.screening.strings import Leaf
 from guard.screening.vocabulary import Claim, Stakes
 
 __all__ = ["Reading", "WeightsUnavailable", "detect"]
+
+# How far one step of sensitivity moves the thresholds, in logits.
+SENSITIVITY_STEP = 0.5
 
 
 @dataclass(frozen=True)
@@ -34,13 +38,21 @@ class _Scored:
     kind: Claim
 
 
-def detect(strings: Sequence[Leaf], key: str, rule_findings: Sequence[Finding], encoder_dir: Path) -> Reading:
+def detect(
+    strings: Sequence[Leaf],
+    key: str,
+    rule_findings: Sequence[Finding],
+    encoder_dir: Path,
+    sensitivity: int = USUAL_SENSITIVITY,
+) -> Reading:
     """Return the final claims of one write: the rules' findings that stand, then the model's own.
 
     Raises `WeightsUnavailable` or `EncoderUnavailable`.
     """
     model = weights.load(weights.SHIPPED)
-    settings = model.settings
+    shift, usual = SENSITIVITY_STEP * (USUAL_SENSITIVITY - sensitivity), model.settings
+    settings = replace(usual, threshold=usual.threshold + shift, doubt=usual.doubt + shift)
+    model = replace(model, settings=settings)
     scored = _score(model, encoder.load(encoder_dir), passages(strings, key), rule_findings)
     findings = [finding for finding in rule_findings if _stands(finding, scored, settings.veto)]
     for one in scored:

@@ -1,0 +1,1 @@
+"""Learning from what went wrong: new rules, regression cases, backtests and rescans."""

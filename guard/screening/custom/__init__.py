@@ -1,0 +1,1 @@
+"""A workspace's own rules: terms, patterns, schemas and trials. See docs/policy.md."""
