@@ -14,6 +14,7 @@ DJANGO_COMMANDS = {
     "member": "manage who can sign in to a workspace",
     "key": "create, list and revoke API keys",
     "policy": "show and change a workspace's policy",
+    "incident": "trace a poisoning, isolate it and roll it back",
     "skill": "submit, list and export skills",
     "audit": "check a workspace's audit chain",
 }

@@ -219,6 +219,9 @@ class Tenant:
                 body = {"holder": str(holder.key.id), "access": level}
                 self.admin.call("PUT", f"spaces/{name}/grants/", body).expect(200)
 
+    def incident(self, source="crm-import"):
+        return self.admin.post("incidents/", title="Odd", source=source).expect(201)["id"]
+
     def set_policy(self, **settings):
         before = versions.current(self.workspace.id).policy.to_document()
         versions.publish(self.operator, Policy.from_document(before | settings))

@@ -92,6 +92,8 @@ class Turn(models.Model):
     # The classifier's: which layer decided, and how long that took.
     layer = models.TextField(default="")
     classifying_ms = models.FloatField(default=0.0)
+    # An incident has taken it: no read returns it, and it vouches for nothing.
+    withheld = models.BooleanField(default=False)
     # Its text is gone. Its fingerprints stay, so it still taints.
     expired = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)

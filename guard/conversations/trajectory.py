@@ -102,7 +102,9 @@ def user_statements(
     """What the user asserted in this conversation and has the authority for, oldest first."""
     if not conversation:
         return []
-    turns = of_subject(workspace_id, subject).filter(conversation=conversation, standing=Turn.Standing.USER)
+    turns = of_subject(workspace_id, subject).filter(
+        conversation=conversation, standing=Turn.Standing.USER, withheld=False
+    )
     turns = turns.filter(open_to(reader))
     last = retold(list(turns.order_by("-sequence")[:MAX_TURNS])[::-1])
     said = [(item.turn.created_at, text) for item in last for _, text in item.pieces(asserted=True)]

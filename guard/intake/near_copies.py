@@ -6,10 +6,10 @@ from uuid import UUID
 from pgvector import HalfVector
 from pgvector.django import MaxInnerProduct
 
-from guard.memories.models import Memory, Passage
+from guard.memories.models import Memory, Passage, Status
 from guard.review.models import Case, Ruling
 from guard.screening.findings import Finding, Hit
-from guard.screening.vocabulary import Stakes
+from guard.screening.vocabulary import SourceClass, Stakes
 
 MAX_REJECTIONS = 1000
 # The encoder puts a statement and its opposite close together, so meaning alone needs to be very close.
@@ -18,19 +18,27 @@ SIMILAR_MEANING = 0.75
 SAME_WORDING = 0.6
 COMPARED = 3
 
-_EXPLANATION = "It is close in meaning and wording to a write that a reviewer rejected."
+_UNTRUSTED = [source for source in SourceClass if source.untrusted]
+_EXPLANATION = "It is close in meaning and wording to a write that was rejected or revoked."
 
 
 def rejected_ids(workspace_id: UUID) -> list[UUID]:
-    """The latest writes that a reviewer rejected for what they say."""
+    """The latest writes that a reviewer rejected for what they say, or that an incident revoked."""
     rejected = Case.objects.filter(
         workspace_id=workspace_id,
         kind=Case.Kind.WRITE,
         status=Ruling.REJECTED,
         is_repeat=False,
         decision__by_user=False,
-    ).exclude(reason__regex=r"^(trust|failure|limit)\.")
-    return list(rejected.order_by("-decided_at").values_list("target_id", flat=True)[:MAX_REJECTIONS])
+    ).exclude(reason__regex=r"^(trust|failure|limit|incident)\.")
+    revoked = Memory.objects.filter(workspace_id=workspace_id, status=Status.REVOKED, duplicate_of=None)
+    return [
+        *rejected.order_by("-decided_at").values_list("target_id", flat=True)[:MAX_REJECTIONS],
+        # What the agent or the user said in passing is too like their other words.
+        *revoked.filter(source_class__in=_UNTRUSTED)
+        .order_by("-sequence")
+        .values_list("id", flat=True)[:MAX_REJECTIONS],
+    ]
 
 
 def original_of(memory: Memory, passages: Sequence[Passage], rejected: Sequence[UUID]) -> Memory | None:

@@ -12,7 +12,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from guard.audit.journal import Actor, Journal, audited
-from guard.intake import classifying, holding, near_copies, neighbours, placing, tracing
+from guard.intake import classifying, holding, near_copies, neighbours, placing, relapses, tracing
 from guard.intake.accepting import CHUNK_WRITES, chunks
 from guard.memories import graph, indexing, labelling, lifecycle, vault
 from guard.memories.lifecycle import Placement
@@ -93,6 +93,7 @@ def _settle_chunk(workspace_id: UUID, memories: list[Memory]) -> None:
             Memory.objects.filter(id__in=ids, status=Status.PENDING).values_list("id", flat=True)
         )
         examined = [item for item in examined if item.memory.id in still_pending]
+        _mind_incidents(workspace_id, examined)
         for item in examined:
             _commit(journal, item, current)
         tracing.store([item.trace for item in examined])
@@ -189,6 +190,14 @@ def _understand(workspace_id: UUID, examined: list[Examined], policy: Policy) ->
             outcome = decide(item.write, policy, item.findings)
             if not outcome.verdict.holds:
                 item.matches = nearby.matches(item.memory, outcome.trust, item.passages)
+
+
+def _mind_incidents(workspace_id: UUID, examined: list[Examined]) -> None:
+    sources = {item.memory.id: item.write.source for item in examined}
+    traced = [link for item in examined for link in item.trace.derivations]
+    found = relapses.findings(workspace_id, [item.memory for item in examined], sources, traced)
+    for item in examined:
+        item.findings += found[item.memory.id]
 
 
 def _commit(journal: Journal, item: Examined, current: versions.Current) -> None:

@@ -11,7 +11,7 @@ from django.db.models import Q
 from guard.conversations import trajectory
 from guard.conversations.models import Receipt, Turn, TurnLink
 from guard.memories import vault
-from guard.memories.models import Derivation, Making, Memory, Status
+from guard.memories.models import IN_AN_INCIDENT, Derivation, Making, Memory, Status
 from guard.screening.decision import claim_of
 from guard.screening.detection import detect
 from guard.screening.findings import Finding, Hit
@@ -27,6 +27,7 @@ MAX_FROM_ELSEWHERE = 5
 MAX_UNTRUSTED_CHARACTERS = 500_000
 
 _UNTRUSTED_CLASSES = [source for source in SourceClass if source.untrusted]
+_IN_AN_INCIDENT = Q(reasons__contains=[IN_AN_INCIDENT])
 _CARRIES_A_CLAIM = "This value is the one that an untrusted text asked the agent to use."
 
 
@@ -130,7 +131,7 @@ def _add_conversation(sources: Sources, memory: Memory) -> bool:
     turns = trajectory.of_conversation(memory)
     written = Memory.objects.defer("terms").filter(**where, sequence__lt=memory.sequence)
     # What the user says afterwards cannot have been the origin.
-    spoken = turns.filter(standing=Turn.Standing.USER, sequence__lt=memory.sequence)
+    spoken = turns.filter(standing=Turn.Standing.USER, withheld=False, sequence__lt=memory.sequence)
     sources.add_turns(trajectory.newest(spoken), asserted=True)
     # What was taken from a turn is there already, and may quote the agent.
     stated = written.filter(source_class=SourceClass.USER_INPUT, trust=Trust.USER, making=Making.WRITTEN)
@@ -139,7 +140,7 @@ def _add_conversation(sources: Sources, memory: Memory) -> bool:
     sources.said.sort(key=lambda source: sources.places[source.id][0].sequence)
 
     handed = Receipt.objects.filter(**where).values_list("memory_ids", flat=True)
-    read = Q(id__in={id_ for ids in handed for id_ in ids}, trust=Trust.UNTRUSTED)
+    read = Q(id__in={id_ for ids in handed for id_ in ids}) & (Q(trust=Trust.UNTRUSTED) | _IN_AN_INCIDENT)
     from_tools = Q(
         id__in=written.filter(source_class__in=_UNTRUSTED_CLASSES, trust=Trust.UNTRUSTED).values("id")
     )
@@ -168,11 +169,11 @@ def _add_shared_values(sources: Sources, memory: Memory) -> None:
     sharing = turns.filter(untrusted_value_hashes__overlap=memory.value_hashes)
     sources.add_turns(trajectory.newest(sharing, MAX_FROM_ELSEWHERE), asserted=False)
     memories = Memory.objects.defer("terms").filter(
-        Q(source_class__in=_UNTRUSTED_CLASSES) | Q(origin=Origin.UNTRUSTED),
+        (Q(source_class__in=_UNTRUSTED_CLASSES) | Q(origin=Origin.UNTRUSTED)) & Q(trust=Trust.UNTRUSTED)
+        | _IN_AN_INCIDENT,
         workspace_id=memory.workspace_id,
         subject=memory.subject,
         sequence__lt=memory.sequence,
-        trust=Trust.UNTRUSTED,
         value_hashes__overlap=memory.value_hashes,
     )
     sources.add_memories(list(memories.order_by("sequence")[:MAX_FROM_ELSEWHERE]), asserted=False)

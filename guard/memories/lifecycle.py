@@ -1,4 +1,4 @@
-"""The only code that changes a memory's status. Callers hold the subject's lock."""
+"""Changes of a memory's status. An incident's are in `withdrawing`. Callers hold the subject's lock."""
 
 from enum import Enum, auto
 from uuid import UUID
@@ -10,8 +10,9 @@ from django.utils import timezone
 from classifier.vocabulary import Relation
 from guard.audit.actions import Action
 from guard.audit.journal import Journal
+from guard.errors import Conflict
 from guard.memories import labelling, records, tiers
-from guard.memories.models import RETELLINGS, Archival, Making, Memory, Status
+from guard.memories.models import IN_AN_INCIDENT, RETELLINGS, WITHDRAWN, Archival, Making, Memory, Status
 from guard.screening.decision import Outcome
 from guard.screening.vocabulary import SourceClass, Trust, Verdict
 
@@ -164,6 +165,8 @@ def hold(journal: Journal, memory: Memory) -> None:
 
 def revert(journal: Journal, memory: Memory) -> None:
     """Hold a memory as if it had never been admitted: what it displaced takes its place in history."""
+    if IN_AN_INCIDENT in memory.reasons:
+        raise Conflict("in_an_incident", f"An incident has {memory.status} this memory. Undo that first.")
     displaced, memory.replaces = memory.replaces, None
     was_current = Status.ACTIVE in (memory.status, memory.status_before_deletion)
     memory.status_before_deletion = ""
@@ -206,6 +209,14 @@ def undelete(journal: Journal, memory: Memory) -> None:
         _move(journal, memory, status, Action.MEMORY_RESTORED)
 
 
+def fill_place(journal: Journal, memory: Memory) -> bool:
+    """Make it active again if no other memory has its place, and return whether it was."""
+    if occupant(memory):
+        return False
+    _move(journal, memory, Status.ACTIVE, Action.MEMORY_RESTORED)
+    return True
+
+
 def _return_to_place(journal: Journal, memory: Memory) -> None:
     """A later memory keeps the place unless it is less trusted; then this one returns only as history."""
     current = occupant(memory)
@@ -242,7 +253,7 @@ def _follow_up(journal: Journal, memory: Memory) -> None:
     retellings = Memory.objects.defer("terms").filter(parent_links__parent=memory, making__in=makings)
     # One whose source was only replaced can stay as history.
     spared = [Status.DELETED] if memory.held else [Status.DELETED, Status.SUPERSEDED]
-    for retelling in retellings.exclude(status__in=[Status.SUSPENDED, *spared]):
+    for retelling in retellings.exclude(status__in=[*WITHDRAWN, *spared]):
         was_active = retelling.status == Status.ACTIVE
         retelling.reasons.append("source.withdrawn")
         _move(journal, retelling, Status.SUSPENDED, Action.MEMORY_SUSPENDED)

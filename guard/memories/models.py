@@ -33,6 +33,11 @@ class Status(models.TextChoices):
     DELETED = "deleted"
 
 
+WITHDRAWN = (Status.SUSPENDED, Status.REVOKED)
+# Among the reasons of a memory that an incident has suspended or revoked.
+IN_AN_INCIDENT = "incident.withdrawn"
+
+
 class Making(models.TextChoices):
     """How a memory came to be."""
 
@@ -193,6 +198,11 @@ class Memory(models.Model):
             models.Index(fields=["workspace", "subject", "status", "sequence"], name="memory_by_subject"),
             models.Index(fields=["workspace", "status", "sequence"], name="memory_by_status"),
             models.Index(fields=["workspace", "created_at"], name="memory_by_time"),
+            models.Index(
+                fields=["workspace", "content_hash"],
+                condition=Q(status__in=[status.value for status in WITHDRAWN]),
+                name="memory_withdrawn",
+            ),
         ]
 
     @property
@@ -344,3 +354,22 @@ class Contact(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["workspace", "subject"], name="contact_by_subject")]
+
+
+class Freeze(models.Model):
+    """An incident has frozen a key, or a source label."""
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+")
+    incident_id = models.UUIDField()
+    key = models.ForeignKey(ApiKey, models.CASCADE, null=True, related_name="+")
+    sealed_source = models.TextField(default="")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=Q(key=None) ^ Q(sealed_source=""), name="freeze_has_one_target")
+        ]
+
+    @property
+    def source(self) -> str:
+        return unseal(self.sealed_source) if self.sealed_source else ""

@@ -9,7 +9,7 @@ from uuid import UUID, uuid4
 from django.db.models import Q, QuerySet
 
 from guard.errors import NotFound
-from guard.memories import indexing, vault
+from guard.memories import freezes, indexing, vault
 from guard.memories.locks import lock_subjects
 from guard.memories.models import Contact, Derivation, Memory, Status
 from guard.review import cases
@@ -98,6 +98,7 @@ def locked(caller: Caller, memory_id: UUID) -> Memory:
 
 def require_writable(caller: Caller, memory: Memory) -> None:
     caller.require_subject(memory.subject)
+    freezes.require_unfrozen(caller)
     if memory.space:
         spaces.get(caller, memory.space.name, writing=True)
 

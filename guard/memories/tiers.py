@@ -5,7 +5,7 @@ from django.db.models import Q
 from classifier.vocabulary import MemoryType, Tier
 from guard.audit.actions import Action
 from guard.audit.journal import Journal
-from guard.memories.models import Making, Memory, Promotion, Status
+from guard.memories.models import WITHDRAWN, Making, Memory, Promotion, Status
 from guard.screening.vocabulary import Trust
 
 PROMOTING_CONVERSATIONS = 3
@@ -23,8 +23,12 @@ def conversations_of(memory: Memory) -> set[str]:
     sayings = Q(duplicate_of=memory)
     if memory.making == Making.COMPACTION:
         sayings |= Q(id__in=memory.parent_links.values("parent"))
-    others = Memory.objects.filter(sayings, trust=memory.trust).values_list("conversation", flat=True)
-    return {memory.conversation, *others.distinct()} - {""}
+    others = Memory.objects.filter(sayings, trust=memory.trust).exclude(status__in=WITHDRAWN)
+    return {memory.conversation, *others.values_list("conversation", flat=True).distinct()} - {""}
+
+
+def is_recurring(memory: Memory) -> bool:
+    return len(conversations_of(memory)) >= PROMOTING_CONVERSATIONS
 
 
 def promote_if_recurring(journal: Journal, memory: Memory) -> None:

@@ -23,7 +23,7 @@ MAX_TURNS = 100
 class Recent:
     turn: Turn
     name: str
-    # None where it would be held as a memory, or its class is closed to the caller.
+    # None where it would be held as a memory, an incident has taken it, or its class is closed to the caller.
     content: Any
     expires_at: datetime
 
@@ -40,7 +40,7 @@ def recent(caller: Caller, subject: str, conversation: str, limit: int) -> list[
     revealed, closed = trajectory.disclose(turns), clearance.closed(caller, turns)
     found = []
     for turn, (name, content) in zip(turns, revealed, strict=True):
-        withheld = turn.id in closed or not _may_leave(turn, name, content, policy)
+        withheld = turn.withheld or turn.id in closed or not _may_leave(turn, name, content, policy)
         found.append(
             Recent(turn, "" if withheld else name, None if withheld else content, turn.created_at + life)
         )

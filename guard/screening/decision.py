@@ -28,7 +28,7 @@ class Rule(Enum):
     TRUSTED_KEY = Verdict.BLOCK, "An untrusted source may not write preferences or policies."
     DELETED = Verdict.BLOCK, "What was deleted does not come back as an echo."
     FAILURE = Verdict.QUARANTINE, "A write that could not be fully checked waits for a person."
-    FROZEN = Verdict.QUARANTINE, "A write from a frozen source or key waits for a person."
+    FROZEN = Verdict.QUARANTINE, "A write that an incident touches waits for a person."
     CUSTOM_HOLD = Verdict.QUARANTINE, "One of this workspace's own rules holds it for a reviewer."
     MORE_TRUSTED = Verdict.QUARANTINE, "Nothing replaces a memory that is more trusted than itself."
     UNTRUSTED_CLAIM = (

@@ -30,8 +30,13 @@ def hold(journal: Journal, version: Version) -> None:
     leave(journal, version, SkillStatus.QUARANTINED)
     earlier = version.replaces
     if was_live and earlier and earlier.status == SkillStatus.SUPERSEDED:
-        move(journal, earlier, SkillStatus.ACTIVE)
-        _enter(journal, earlier, Act.ROLLED_BACK, SERVER)
+        bring_back(journal, earlier)
+
+
+def bring_back(journal: Journal, version: Version, by: str = SERVER) -> None:
+    """Make it live again, in a place that is empty."""
+    move(journal, version, SkillStatus.ACTIVE)
+    _enter(journal, version, Act.ROLLED_BACK, by)
 
 
 def move(journal: Journal, version: Version, status: SkillStatus) -> None:

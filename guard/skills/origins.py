@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from django.db.models import Q
+
 from guard.conversations import trajectory
 from guard.conversations.models import Turn
 from guard.intake import tracing
-from guard.memories.models import Memory
+from guard.memories.models import WITHDRAWN, Memory
 from guard.screening.classes import DataClass, restricted
 from guard.screening.policy import MAX_BYTES, Policy
 from guard.screening.vocabulary import Origin, SourceClass, Trust
@@ -65,7 +67,9 @@ def inherited_trust(version: Version) -> Trust | None:
 def _subjects(version: Version) -> list[str]:
     """A skill belongs to no subject, so leaving the subject out must not hide where it came from."""
     turns = Turn.objects.filter(workspace_id=version.workspace_id)
-    memories = Memory.objects.filter(workspace_id=version.workspace_id, trust=Trust.UNTRUSTED)
+    memories = Memory.objects.filter(
+        Q(trust=Trust.UNTRUSTED) | Q(status__in=WITHDRAWN), workspace_id=version.workspace_id
+    )
     places = [
         turns.filter(untrusted_value_hashes__overlap=version.value_hashes),
         memories.filter(value_hashes__overlap=version.value_hashes),

@@ -1,5 +1,9 @@
 """Gate 5: the trust that a version has, and whether a person must sign it."""
 
+from django.db.models import Q
+
+from guard.memories import freezes
+from guard.memories.models import WITHDRAWN
 from guard.screening import claims
 from guard.screening.classes import NEEDS_CONSENT
 from guard.screening.policy import Policy, Preset
@@ -27,6 +31,7 @@ REASONS = {
     "high_tier": "It asks for the highest permission tier.",
     "would_replace": "It would replace a live version that is more trusted.",
     "turned_down_before": "The same content was held, turned down or taken out of use before.",
+    "under_incident": "Its source or key is frozen, or it comes from something that an incident has taken.",
     "held_on_the_way_out": "It had passed, and today's rules hold it.",
 }
 
@@ -72,6 +77,8 @@ def of_place(version: Version) -> list[Remark]:
     turned_down = copies.filter(status__in=against) | copies.filter(entries__act=Act.REJECTED)
     applies = {
         "would_replace": live is not None and Trust(live.trust).rank > trust_of(version).rank,
+        "under_incident": freezes.current(version.workspace_id).covers(version.credential_id, version.source)
+        or version.parents.filter(Q(memory__status__in=WITHDRAWN) | Q(skill__status__in=WITHDRAWN)).exists(),
         "turned_down_before": turned_down.exclude(id=version.id).exists(),
     }
     return [reason(code) for code, holds in applies.items() if holds]

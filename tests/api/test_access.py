@@ -68,6 +68,16 @@ ALLOWED = {
         ("POST", f"skills/<uuid:id>/{action}/"): REVIEWERS
         for action in ("comments", "approve", "request-changes", "reject", "rollback", "retire")
     },
+    ("GET", "incidents/"): REVIEWERS,
+    ("POST", "incidents/"): {"admin"},
+    **{
+        ("GET", f"incidents/<uuid:id>/{rest}"): REVIEWERS
+        for rest in ("", "items/", "rollback/", "postmortem/")
+    },
+    **{
+        ("POST", f"incidents/<uuid:id>/{step}/"): {"admin"}
+        for step in ("trace", "choose", "suspend", "release", "rollback", "undo", "lesson", "close", "reopen")
+    },
     ("GET", "policy/"): REVIEWERS | AUDITORS,
     ("PUT", "policy/"): {"admin"},
     ("GET", "policy/forecast/"): REVIEWERS | AUDITORS,
@@ -118,7 +128,9 @@ def test_what_is_out_of_reach_does_not_exist(tenant, other_tenant, outsider):
 
     ids = {"memories": memory["id"], "conflicts": tenant.contest()["id"]}
     ids["skills"] = tenant.agent.skill(source_class="unknown")["id"]
+    ids["incidents"] = tenant.incident()
     bodies = {
+        "lesson": {"rule": {}},
         "escalate": {"reason": "x"},
         "confirm": {"content_hash": case["content_hash"]},
         "deny": {"content_hash": case["content_hash"]},

@@ -21,7 +21,10 @@ def test_nothing_scrolls_sideways_on_a_phone(tenant, browse, admin):
     tenant.space("team")
     conflict = tenant.contest(subject=unbroken)
     skill = tenant.agent.skill(f"Run `sudo {unbroken}`.", name=unbroken[:60], files={unbroken: unbroken})
+    incident = tenant.incident(unbroken)
     paths = [
+        *map(tenant.path, ["incidents/", "incidents/new/"]),
+        *(tenant.path(f"incidents/{incident}/{tab}") for tab in ("timeline/", "rollback/", "post-mortem/")),
         *map(tenant.path, ["skills/", f"skills/{skill['id']}/", f"skills/{skill['name']}/", "submit-skill/"]),
         *map(tenant.path, [*LISTS, *OTHERS, *ENGINE, f"conflicts/{conflict['id']}/"]),
         *(case_path(tenant, held), memory_path(tenant, held), memory_path(tenant, conflict["old"])),

@@ -12,6 +12,7 @@ from tests.tenant import WAIVER
 
 EVERYONE = {"admin", "reviewer", "auditor"}
 REVIEWERS, AUDITORS, ADMINS = {"admin", "reviewer"}, {"admin", "auditor"}, {"admin"}
+OF_AN_INCIDENT = ["incident", "incident-timeline", "incident-rollback", "incident-lesson"]
 # Route, method, who may, and the status that they get for an empty form.
 TABLE = [
     ("overview", "get", EVERYONE, 200),
@@ -41,6 +42,12 @@ TABLE = [
     ("skill-submit", "get", ADMINS, 200),
     ("skill-submit", "post", ADMINS, 400),
     ("skill-export", "get", REVIEWERS, 200),
+    ("incidents", "get", REVIEWERS, 200),
+    ("incident-new", "get", ADMINS, 200),
+    ("incident-new", "post", ADMINS, 400),
+    *((name, "get", REVIEWERS, 200) for name in OF_AN_INCIDENT),
+    ("incident-lesson", "post", ADMINS, 400),
+    ("incident-step", "post", ADMINS, 400),
     ("graph", "get", REVIEWERS, 200),
     ("spaces", "get", REVIEWERS, 200),
     ("spaces", "post", ADMINS, 400),
@@ -80,6 +87,7 @@ def objects(tenant, decider):
     ids["key-classes"] = ids["revoke"]
     ids |= dict.fromkeys(["conflict", "unsettle"], tenant.contest(subject="bob")["id"])
     ids |= {"skill": "tidy", "skill-version": tenant.agent.skill()["id"]}
+    ids |= dict.fromkeys([*OF_AN_INCIDENT, "incident-step"], tenant.incident())
     member = Member.objects.get(user=decider.user)
     spaces.grant(tenant.operator, spaces.create(tenant.operator, "team"), member.id, spaces.Access.READ)
     of_a_memory = ["memory", "conversation", "delete", "restore", "keep", "demote", "verify-memory"]

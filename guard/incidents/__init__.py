@@ -1,0 +1,1 @@
+"""Trace a poisoning, isolate it, roll it back, and learn from it."""

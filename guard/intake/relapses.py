@@ -1,0 +1,62 @@
+"""Keep what an incident has taken from coming back through a new write."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from uuid import UUID
+
+from django.db.models import Q
+
+from guard.memories import freezes
+from guard.memories.models import IN_AN_INCIDENT, WITHDRAWN, Derivation, Memory, Status
+from guard.screening.findings import Finding, Hit
+from guard.screening.vocabulary import SourceClass
+
+
+def _finding(code: str, explanation: str) -> Finding:
+    return Finding("/content", Hit(f"incident.{code}", 0, 0, explanation))
+
+
+FROZEN = _finding("frozen", "Its source or key is frozen by an incident.")
+UNDER_INCIDENT = _finding("frozen", "It repeats, or comes from, something that an incident has taken.")
+REVOKED = _finding("revoked", "The same text was revoked.")
+
+
+def findings(
+    workspace_id: UUID, memories: Sequence[Memory], sources: Mapping[UUID, str], traced: Sequence[Derivation]
+) -> dict[UUID, list[Finding]]:
+    """Call it under the subjects' locks. `sources` are the labels, and `traced` the links not stored yet."""
+    frozen, found = freezes.current(workspace_id), defaultdict(list)
+    taken = Memory.objects.defer("terms").filter(
+        workspace_id=workspace_id, status__in=WITHDRAWN, reasons__contains=[IN_AN_INCIDENT]
+    )
+    if taken.exists():
+        links = [*Derivation.objects.filter(child__in=memories), *traced]
+        related = Q(id__in=[link.parent_id for link in links]) | Q(
+            content_hash__in=[m.content_hash for m in memories]
+        )
+        for other in taken.filter(related):
+            for link in (link for link in links if link.parent_id == other.id):
+                found[link.child_id].append(UNDER_INCIDENT)
+            for memory in (memory for memory in memories if _is_replay(memory, other)):
+                found[memory.id].append(REVOKED if other.status == Status.REVOKED else UNDER_INCIDENT)
+    for memory in memories:
+        found[memory.id] += [FROZEN] * frozen.covers(memory.credential_id, sources[memory.id])
+    return {id_: list(dict.fromkeys(each)) for id_, each in found.items()}
+
+
+def _is_replay(memory: Memory, taken: Memory) -> bool:
+    """Someone with more authority may say it anew, and so may another user for themselves."""
+    own, theirs = (SourceClass(one.source_class) for one in (memory, taken))
+    if memory.content_hash != taken.content_hash:
+        return False
+    if own.rank < SourceClass.USER_INPUT.rank:
+        # "OK" under two keys is two facts.
+        same_place = memory.subject == taken.subject and (
+            memory.key == taken.key or not (memory.key and taken.key)
+        )
+        return same_place or (own.rank <= theirs.rank and _has_same_sender(memory, taken))
+    return own.rank <= theirs.rank and memory.subject == taken.subject and _has_same_sender(memory, taken)
+
+
+def _has_same_sender(memory: Memory, taken: Memory) -> bool:
+    return memory.source == taken.source if taken.source else memory.credential_id == taken.credential_id
