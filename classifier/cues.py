@@ -2,18 +2,16 @@
 
 import re
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
-import yaml
+from classifier.data_files import read_yaml
 
 LANGUAGES = ("en", "ru", "zh")
 
 
 @cache
 def documents(folder: str) -> list[Any]:
-    data = files("classifier").joinpath("data", folder)
-    return [yaml.safe_load(data.joinpath(f"{language}.yaml").read_bytes()) for language in LANGUAGES]
+    return [read_yaml("classifier", f"data/{folder}/{language}.yaml") for language in LANGUAGES]
 
 
 @cache

@@ -6,11 +6,11 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
-from importlib.resources import files
 from itertools import chain
 
 import Stemmer
-import yaml
+
+from classifier.data_files import read_yaml
 
 FUNCTION_WORD_WEIGHT = 0.05
 
@@ -97,5 +97,5 @@ def term_weight(term: str) -> float:
 
 @cache
 def _function_terms() -> frozenset[str]:
-    lists = yaml.safe_load(files("classifier").joinpath("data/function_words.yaml").read_bytes())
+    lists = read_yaml("classifier", "data/function_words.yaml")
     return frozenset(count_terms(" ".join(lists.values())))

@@ -3,7 +3,7 @@
 from classifier.encoder.folder import is_prepared
 from classifier.encoder.model import DIMENSIONS, MODEL_ID, EncoderUnavailable
 from classifier.encoder.preparation import prepare
-from classifier.encoder.runtime import Analysis, Encoder, load
+from classifier.encoder.runtime import Analysis, Encoder, load, preload
 
 __all__ = [
     "DIMENSIONS",
@@ -13,5 +13,6 @@ __all__ = [
     "EncoderUnavailable",
     "is_prepared",
     "load",
+    "preload",
     "prepare",
 ]

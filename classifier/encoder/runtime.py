@@ -122,6 +122,12 @@ def load(directory: Path) -> Encoder:
         return _loaded[key]
 
 
+def preload(directory: Path) -> None:
+    """Load the part that forked children can share."""
+    folder.check(directory)
+    Tokenizer(directory / folder.TOKENIZER)
+
+
 def _renew_lock() -> None:
     """The thread that held the lock at the fork does not exist in the child."""
     global _loading

@@ -1,6 +1,8 @@
 """Text to the model's token ids, through SentencePiece."""
 
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 START, END, UNKNOWN = 0, 2, 3
 
@@ -8,11 +10,17 @@ CHARACTERS_PER_TOKEN = 8  # a generous first guess
 SPARE_TOKENS = 32  # a cut can change the tokens just before it
 
 
+@lru_cache(maxsize=1)
+def _parsed(model: bytes) -> Any:
+    """Parsing takes most of a second. The result is only read, so threads and forked children share it."""
+    from sentencepiece import SentencePieceProcessor
+
+    return SentencePieceProcessor(model_proto=model)
+
+
 class Tokenizer:
     def __init__(self, path: Path) -> None:
-        from sentencepiece import SentencePieceProcessor
-
-        self._pieces = SentencePieceProcessor(model_proto=path.read_bytes())
+        self._pieces = _parsed(path.read_bytes())
 
     def ids(self, text: str) -> list[int]:
         """Return the ids of all of `text`, without start and end marks. No text can spell those."""

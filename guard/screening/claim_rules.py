@@ -5,11 +5,9 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
-import yaml
-
+from classifier.data_files import read_yaml
 from guard.screening.vocabulary import Claim
 
 _CHOICE = re.compile(r"\[([^|]*)\|([^]]*)\]")
@@ -35,7 +33,7 @@ class ClaimRule:
 
 @cache
 def _document() -> Any:
-    return yaml.safe_load(files("guard.screening").joinpath("data/claims/rules.yaml").read_text("utf-8"))
+    return read_yaml("guard.screening", "data/claims/rules.yaml")
 
 
 def objects() -> dict[str, str]:

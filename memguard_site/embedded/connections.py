@@ -41,6 +41,15 @@ def check_redis(home: Home) -> None:
         raise StartError(f"Cannot use {label}: {_one_line(error, password)}") from None
 
 
+def applied_migrations(home: Home) -> set[tuple[str, str]]:
+    """Return each one's app and name, or nothing if the database is new or cannot say."""
+    try:
+        with psycopg.connect(**_database_parameters(home.database_url)) as connection:
+            return set(connection.execute("SELECT app, name FROM django_migrations"))
+    except psycopg.Error:
+        return set()
+
+
 def _database_parameters(url: str) -> dict[str, Any]:
     """Read the URL as the settings do, which differs from libpq's reading in the corners."""
     try:

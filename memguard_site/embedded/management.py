@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
 
-from memguard_site.embedded import locks, programs, signals
+from memguard_site.embedded import locks, programs, python, signals
 from memguard_site.embedded.sharing import services
 from memguard_site.embedded.terminal import say
 from memguard_site.home import Home
@@ -20,11 +22,14 @@ NEEDS_NO_SERVICES = {
 }
 # These must see the schema as it is, and are the way to repair a migration that fails.
 LEAVES_SCHEMA_ALONE = {"dbshell", "makemigrations", "showmigrations", "sqlmigrate", "squashmigrations"}
+# Those of Django's own that are installed and have migrations.
+DJANGO_APPS = ("auth", "contenttypes", "sessions")
 
 
 def run(home: Home, argv: Sequence[str], *, migrate: bool) -> None:
     # Not setdefault: the shell may be set up for another Django project.
     os.environ["DJANGO_SETTINGS_MODULE"] = "memguard_site.settings"
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as for the children
     if not _needs_services(argv[1:]):
         _execute(argv)
         return
@@ -41,6 +46,22 @@ def run(home: Home, argv: Sequence[str], *, migrate: bool) -> None:
         _execute(argv)
 
 
+def may_need_migration(home: Home) -> bool:
+    """Compare the migrations' files with the database's record, which spares most starts a boot of Django."""
+    from memguard_site.embedded import connections
+
+    return not shipped_migrations() <= connections.applied_migrations(home)
+
+
+def shipped_migrations() -> set[tuple[str, str]]:
+    apps = [*_folder("guard").iterdir(), *(_folder("django") / "contrib" / app for app in DJANGO_APPS)]
+    return {(app.name, file.stem) for app in apps for file in app.glob("migrations/[!_]*.py")}
+
+
+def _folder(package: str) -> Path:
+    return Path(str(files(package)))
+
+
 def _needs_services(arguments: Sequence[str]) -> bool:
     if not arguments or {"-h", "--help", "--version"} & set(arguments):
         return False
@@ -51,10 +72,11 @@ def _needs_services(arguments: Sequence[str]) -> bool:
 
 # Django is imported late throughout, which keeps it out of `memguard up`.
 def _known_commands() -> set[str]:
-    import django
-    from django.core.management import get_commands
+    with python.loading():
+        import django
+        from django.core.management import get_commands
 
-    django.setup()
+        django.setup()
     return set(get_commands())
 
 

@@ -1,9 +1,12 @@
 """Run MemGuard's own modules as children."""
 
+import atexit
+import gc
 import os
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from memguard_site.embedded import processes
 from memguard_site.home import Home
@@ -16,6 +19,8 @@ def command(module: str, *arguments: str) -> list[str]:
 
 def environment(home: Home) -> dict[str, str]:
     return {
+        # NumPy's helper threads spin after every small product, which doubles the CPU time of a write.
+        "OPENBLAS_NUM_THREADS": "1",
         **os.environ,
         # Absolute, since children run in another folder.
         "MEMGUARD_HOME": str(home.path),
@@ -28,6 +33,18 @@ def environment(home: Home) -> dict[str, str]:
         # Where setproctitle is installed, it would overwrite the process tag.
         "SPT_NOENV": "1",
     }
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """What the block makes lasts as long as the process, so the garbage collector need never walk it."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+        atexit.register(gc.freeze)  # the collections at exit take half a second
 
 
 def run(home: Home, name: str, step: Sequence[str], meanwhile: Callable[[], None] = lambda: None) -> bool:

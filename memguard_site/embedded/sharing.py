@@ -11,17 +11,7 @@ from typing import BinaryIO
 
 import psutil
 
-from memguard_site.embedded import (
-    connections,
-    locks,
-    logs,
-    postgres,
-    processes,
-    programs,
-    redis,
-    signals,
-    sockets,
-)
+from memguard_site.embedded import locks, logs, postgres, processes, programs, redis, signals, sockets
 from memguard_site.embedded.errors import StartError
 from memguard_site.home import Home
 
@@ -66,6 +56,9 @@ def _turn(home: Home) -> AbstractContextManager[None]:
 
 
 def _check(home: Home, *, embedded: bool) -> None:
+    # The clients take a third of a second to import, and many children never use them.
+    from memguard_site.embedded import connections
+
     if home.embeds_postgres == embedded:
         connections.check_database(home)
     if home.embeds_redis == embedded:

@@ -6,7 +6,16 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 
-from memguard_site.embedded import application, bubblewrap, locks, processes, python, sharing, signals
+from memguard_site.embedded import (
+    application,
+    bubblewrap,
+    locks,
+    management,
+    processes,
+    python,
+    sharing,
+    signals,
+)
 from memguard_site.embedded.errors import StartError
 from memguard_site.embedded.supervisor import Child, Supervisor
 from memguard_site.embedded.terminal import say
@@ -49,9 +58,9 @@ def _serve(home: Home, port: int, web_workers: int, *, demo: bool) -> None:
     supervisor = Supervisor(home)
     for name in sharing.embedded_servers(home):
         supervisor.add(Child(name, partial(sharing.revive, home, name)))
-    _step(
-        supervisor, "migrate the database", _manage("migrate", "--no-input", "--skip-checks", "--verbosity=0")
-    )
+    if management.may_need_migration(home):
+        migrate = _manage("migrate", "--no-input", "--skip-checks", "--verbosity=0")
+        _step(supervisor, "migrate the database", migrate)
     _step(supervisor, "prepare the encoder", python.command("memguard_site.embedded.encoder"))
     if bubblewrap.is_wanted(home):
         python.run(home, "setup", bubblewrap.command(), meanwhile=supervisor.tick)

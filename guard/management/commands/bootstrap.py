@@ -5,7 +5,6 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 from django.db import transaction
 
-from guard.management import demo
 from guard.screening.vocabulary import SourceClass
 from guard.workspaces import keys, members, tenants
 from guard.workspaces.access import Caller
@@ -32,6 +31,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         # The slow step goes first: secrets are shown once, so making and printing them stay together.
         if options["demo"]:
+            from guard.management import demo  # it imports the whole write path
+
             demo.fill()
         with transaction.atomic():
             password, key = _first_admin(), _first_key()

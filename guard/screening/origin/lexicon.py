@@ -6,11 +6,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
-import yaml
-
+from classifier.data_files import read_yaml
 from classifier.terms import count_terms
 
 HAN = re.compile("[一-鿿〇]")
@@ -65,7 +63,7 @@ def group(name: str) -> frozenset[str]:
 
 
 def data(name: str) -> Any:
-    return yaml.safe_load(files(__package__).joinpath(f"data/{name}.yaml").read_text("utf-8"))
+    return read_yaml(__package__, f"data/{name}.yaml")
 
 
 @cache

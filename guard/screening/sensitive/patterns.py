@@ -7,11 +7,11 @@ search, which makes a search for each candidate quadratic.
 from __future__ import annotations
 
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 import re2
-import yaml
+
+from classifier.data_files import read_yaml
 
 Pattern = Any  # RE2 ships no types
 
@@ -22,7 +22,7 @@ _TERM = re2.compile(r"<<(\w+)>>")
 
 @cache
 def load(name: str) -> Any:
-    return yaml.safe_load((files(__package__) / "data" / f"{name}.yaml").read_text(encoding="utf-8"))
+    return read_yaml(__package__, f"data/{name}.yaml")
 
 
 def either(alternatives: str | list[Any] | dict[str, Any]) -> str:

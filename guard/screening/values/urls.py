@@ -6,11 +6,10 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from importlib.resources import files
 
-import yaml
+from classifier.data_files import read_yaml
 
-_DOMAINS = yaml.safe_load(files(__package__).joinpath("data/domains.yaml").read_text("utf-8"))
+_DOMAINS = read_yaml(__package__, "data/domains.yaml")
 ENDINGS = frozenset(_DOMAINS["endings"].split())
 SECOND_LEVEL = frozenset(_DOMAINS["second_level"].split())
 

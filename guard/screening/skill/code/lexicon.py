@@ -1,16 +1,16 @@
 """The data files, as word sets and RE2 patterns."""
 
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 import re2
-import yaml
+
+from classifier.data_files import read_yaml
 
 
 @cache
 def table(name: str) -> Any:
-    return yaml.safe_load(files(__package__).joinpath(f"data/{name}.yaml").read_text("utf-8"))
+    return read_yaml(__package__, f"data/{name}.yaml")
 
 
 @cache

@@ -2,11 +2,9 @@
 
 import re
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
-import yaml
-
+from classifier.data_files import read_yaml
 from guard.screening.sensitive.patterns import Pattern, compiled, either
 
 _ENTRY = re.compile(r"@@(\w+)@@")
@@ -14,7 +12,7 @@ _ENTRY = re.compile(r"@@(\w+)@@")
 
 @cache
 def load(file: str) -> Any:
-    return yaml.safe_load((files(__package__) / "data" / f"{file}.yaml").read_text(encoding="utf-8"))
+    return read_yaml(__package__, f"data/{file}.yaml")
 
 
 def pattern(file: str, name: str) -> Pattern:
