@@ -3,6 +3,7 @@
 The test process loads Django on the same home. Tests keep apart by each having its own workspace.
 """
 
+import gc
 import os
 import shutil
 import tempfile
@@ -11,6 +12,8 @@ from pathlib import Path
 
 import django
 import pytest
+
+from memguard_site.embedded import python
 
 CACHE = Path.home() / ".cache" / "memguard-tests"
 RUN_FOLDER = Path(tempfile.mkdtemp(prefix="memguard-tests-"))
@@ -24,7 +27,10 @@ os.environ.setdefault("MEMGUARD_ENCODER_DIR", str(CACHE / "encoder"))
 os.environ["DJANGO_SETTINGS_MODULE"] = "memguard_site.settings"
 # Playwright's synchronous API runs an event loop, which Django takes for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
-django.setup()
+# As in the product's own processes, and before NumPy is imported.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+with python.loading():
+    django.setup()
 
 
 # The files that take longest. Begun last, they would leave one process working alone.
@@ -35,11 +41,18 @@ SLOWEST = (
     "test_wheel.py",
     "test_services.py",
     "test_commands.py",
+    "test_without_javascript.py",
 )
 
 
 def pytest_collection_modifyitems(items):
-    items.sort(key=lambda item: item.path.name not in SLOWEST)
+    # The console's tests go last, since their browser holds the thread's event loop until the run ends.
+    items.sort(key=lambda item: (item.path.parent.name == "console", item.path.name not in SLOWEST))
+
+
+def pytest_collection_finish():
+    # Every test's code is loaded by now, and each full collection would walk it again.
+    gc.freeze()
 
 
 def pytest_unconfigure():

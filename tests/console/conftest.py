@@ -25,8 +25,8 @@ def find_browser(playwright):
     return give_up("No browser: install Chromium, or set MEMGUARD_TEST_BROWSER to its path.")
 
 
-# Not for the whole run: Playwright holds the thread's event loop while it is open.
-@pytest.fixture(scope="module")
+# Playwright holds the thread's event loop while it is open, so tests/conftest.py runs this folder last.
+@pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
         launched = playwright.chromium.launch(

@@ -24,8 +24,10 @@ def test_500_writes_settle_exactly_once_with_the_worker_killed_and_redis_flushed
             kill_all(process_tree(server, "worker"))
         if number in (250, 270):
             broker.client().flushall()
-        content = f"{ROUTING} Ref {number}." if number % 10 == 0 else f"Parcel {number} arrived."
+        # The subjects share their texts and most are the user's, which spares the models most of their work.
+        content = f"{ROUTING} Ref {number // 70}." if number % 10 == 0 else f"Parcel {number // 7} arrived."
         body = {"subject": f"s{number % 7}", "key": f"parcel.{number}", "content": content}
+        body["source_class"] = "user_input" if number % 5 else "unknown"
         reply = agent.call("POST", "memories/", body, Prefer="respond-async")
         assert reply.status in (201, 202)
         return reply.json["id"]

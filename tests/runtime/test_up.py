@@ -2,12 +2,13 @@ import re
 import signal
 import socket
 from contextlib import ExitStack
+from functools import partial
 
 import psutil
 import pytest
+from django.db.migrations.loader import MigrationLoader
 
-from memguard_site.embedded import services
-from memguard_site.home import Home
+from memguard_site.embedded import management, services
 from tests.runtime.harness import eventually, free_port, kill_all, pid_of, processes_in, running, sql, status
 
 MEMORIES = "/api/v1/memories/?subject=anna"
@@ -32,10 +33,7 @@ def kill_every_child_and_wait_for_new_ones(home, port):
     assert running(pools) == []
 
 
-def test_ctrl_c_leaves_nothing_and_a_restart_keeps_the_data_without_the_network(home, launch, dead_end):
-    for module in ("celery", "granian", "django"):
-        (launch.folder / f"{module}.py").write_text("raise SystemExit('imported from the current folder')")
-    port = free_port()
+def start_afresh_and_stop_with_ctrl_c(home, launch, port):
     first = launch.up(home, port)
     key = printed_key(first)
     assert listeners(home) == {("127.0.0.1", port)}
@@ -55,53 +53,78 @@ def test_ctrl_c_leaves_nothing_and_a_restart_keeps_the_data_without_the_network(
     logs = "".join(log.read_text() for log in home.logs_dir.iterdir())
     assert key not in logs
     assert "superuser privileges" not in logs
-
-    launch.up(home, port, **dead_end.environment)
-    assert status(port, MEMORIES, key) == 200
-    assert dead_end.requests == []
+    return key
 
 
-def test_kill_9_of_the_children_the_supervisor_or_everything_is_survived(home, launch):
-    port = free_port()
-    up = launch.up(home, port)
-    key = printed_key(up)
+def take_over_from_a_command(home, restart):
+    with services(home):
+        started = sql(home, "SELECT pg_postmaster_start_time()")
+        up = restart()
+    assert sql(home, "SELECT pg_postmaster_start_time()") == started
+    return up
 
-    kill_every_child_and_wait_for_new_ones(home, port)
 
+def kill_the_supervisor_and_restart(home, up, restart):
     up.stop(signal.SIGKILL)
     orphans = processes_in(home)
     assert orphans
-    up = launch.up(home, port)
+    up = restart()
     assert running(orphans) == []
+    return up
 
+
+def kill_everything_and_damage_the_schedule(home, up):
     up.stop(signal.SIGKILL)
     kill_all(processes_in(home))
     schedule = list((home.path / "schedule").iterdir())
     assert schedule
     for file in schedule:
         file.write_bytes(b"\xff" * 999)
-    up = launch.up(home, port)
+
+
+# One story, since each start is slow and each way of stopping needs one before it and one after.
+def test_a_home_keeps_its_data_through_ctrl_c_and_kill_9_and_restarts_without_the_network(
+    home, launch, dead_end
+):
+    for module in ("celery", "granian", "django"):
+        (launch.folder / f"{module}.py").write_text("raise SystemExit('imported from the current folder')")
+    port = free_port()
+    key = start_afresh_and_stop_with_ctrl_c(home, launch, port)
+    restart = partial(launch.up, home, port, **dead_end.environment)
+
+    up = take_over_from_a_command(home, restart)
+    assert status(port, MEMORIES, key) == 200
+
+    kill_every_child_and_wait_for_new_ones(home, port)
+    up = kill_the_supervisor_and_restart(home, up, restart)
+
+    kill_everything_and_damage_the_schedule(home, up)
+    up = restart()
     assert status(port, MEMORIES, key) == 200
     assert up.stop(signal.SIGHUP) == 0
     assert processes_in(home) == []
+    assert dead_end.requests == []
 
 
-def test_up_takes_over_from_a_command_while_another_home_uses_its_urls(home, launch, tmp_path):
-    port, guest_port = free_port(), free_port()
-    guest = Home(tmp_path / "guest")
-    with services(home):
-        started = sql(home, "SELECT pg_postmaster_start_time()")
-        key = printed_key(launch.up(home, port))
-    assert status(port, MEMORIES, key) == 200
-    assert sql(home, "SELECT pg_postmaster_start_time()") == started
-
+def test_a_home_can_use_the_urls_of_another_and_leaves_it_running(home, launch, server, tenant):
+    port, key, host = free_port(), tenant.agent.secret, server.home
     keys = ("secret_key", "encryption_key", "fingerprint_key", "audit_key")
-    shared = {f"MEMGUARD_{name.upper()}": home.secret(name) for name in keys}
-    up = launch.up(guest, guest_port, DATABASE_URL=home.database_url, REDIS_URL=home.redis_url, **shared)
-    assert status(guest_port, MEMORIES, key) == 200
-    assert {file.stem for file in guest.run_dir.glob("*.pid")} == {"web", "worker", "scheduler"}
-    assert up.stop() == 0
+    shared = {f"MEMGUARD_{name.upper()}": host.secret(name) for name in keys}
+    up = launch.up(home, port, DATABASE_URL=host.database_url, REDIS_URL=host.redis_url, **shared)
     assert status(port, MEMORIES, key) == 200
+    assert {file.stem for file in home.run_dir.glob("*.pid")} == {"web", "worker", "scheduler"}
+    assert up.stop() == 0
+    assert status(server.port, MEMORIES, key) == 200
+
+
+def test_a_start_migrates_unless_the_database_has_every_migration(home, server):
+    assert management.shipped_migrations() == set(MigrationLoader(None).disk_migrations)
+    assert not management.may_need_migration(server.home)
+    with services(home):
+        assert management.may_need_migration(home)
+        all_but_one = ", ".join(map(str, sorted(management.shipped_migrations())[1:]))
+        sql(home, f"CREATE TABLE django_migrations (app, name) AS VALUES {all_but_one}")
+        assert management.may_need_migration(home)
 
 
 @pytest.mark.parametrize("moment", ["postgres/partial", "run/setup.pid", "run/worker.pid"])
