@@ -5,6 +5,8 @@ from typing import Any
 from django.http import HttpRequest, HttpResponseBase
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
+from guard.workspaces.access import Audience
+
 # Swagger UI styles its elements inline. The page shows no stored text.
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
@@ -13,6 +15,7 @@ _POLICY = (
 
 
 class Docs(SpectacularSwaggerSplitView):
+    audience = Audience.PUBLIC
     url_name = "api:schema"
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:

@@ -11,13 +11,16 @@ from classifier.encoder import EncoderUnavailable
 from guard.memories.indexing import load_encoder
 from guard.outbox import broker
 from guard.screening.detection import warm_up
+from guard.workspaces.access import Audience, open_to
 
 
+@open_to(Audience.PUBLIC)
 @require_safe
 def healthz(request: HttpRequest) -> JsonResponse:
     return JsonResponse({"ok": True})
 
 
+@open_to(Audience.PUBLIC)
 @require_safe
 def readyz(request: HttpRequest) -> JsonResponse:
     checks = {

@@ -19,7 +19,7 @@ from guard.errors import Conflict
 from guard.intake import briefs, deciding, undoing
 from guard.intake.deciding import MAX_REASON_LENGTH, RULINGS, Choice
 from guard.recall.reading import Reading
-from guard.review import cases, handling, queue
+from guard.review import cases, handling, queue, signatures
 from guard.review.models import OPEN, Case, Ruling
 from guard.screening.vocabulary import SourceClass, Stakes
 from guard.workspaces.access import Caller, Permission
@@ -76,6 +76,16 @@ class DecisionReply(serializers.Serializer[Any]):
     at = serializers.DateTimeField()
 
 
+class SignatureReply(serializers.Serializer[Any]):
+    by = serializers.CharField()
+    ruling = Word([Ruling.APPROVED, Ruling.KEPT])
+    reason = serializers.CharField()
+    content = Content(
+        allow_null=True, help_text="The signer's edit. To second it, approve with this `content`."
+    )
+    at = serializers.DateTimeField()
+
+
 class ExcerptReply(serializers.Serializer[Any]):
     turn_id = serializers.UUIDField(source="turn.id")
     conversation = serializers.CharField(source="turn.conversation")
@@ -110,6 +120,9 @@ class CaseReply(serializers.Serializer[Any]):
     created_at = serializers.DateTimeField()
     expires_at = serializers.DateTimeField(allow_null=True)
     decision = DecisionReply(allow_null=True)
+    signature = SignatureReply(
+        allow_null=True, help_text="The first approval, where the policy asks for two."
+    )
     edited_memory_id = serializers.UUIDField(allow_null=True)
     memory = replies.MemoryReply()
     turns = ExcerptReply(many=True, help_text="The parts of turns that the memory was traced to.")
@@ -184,7 +197,10 @@ def _documented(request: type[Input] | None) -> Callable[[Method], Method]:
 class Approve(CaseAction):
     @_documented(ApprovalRequest)
     def post(self, request: Request, id: UUID) -> Response:
-        """Make the write active as `verified`. With `content`, that text is stored in its stead."""
+        """Make the write active as `verified`. With `content`, that text is stored in its stead.
+
+        Where the policy asks for two people, the first approval leaves the case open, with a `signature`.
+        """
         return self.decide(id, Ruling.APPROVED, self.body(ApprovalRequest))
 
 
@@ -231,12 +247,17 @@ class Release(CaseAction):
 class Undo(CaseAction):
     @_documented(None)
     def post(self, request: Request, id: UUID) -> Response:
-        """Take back the decision that closed this case, with every other case that it closed."""
+        """Take back the decision that closed this case, with every other case that it closed.
+
+        On an open case, take back its first approval.
+        """
         self.once(lambda: self._undo(id))
         return _one(self.caller, id)
 
     def _undo(self, id: UUID) -> list[UUID]:
-        if (decision_id := cases.get(self.caller, id).decision_id) is None:
+        case = cases.get(self.caller, id)
+        signature = signatures.of(case.workspace_id, [case]).get(id)
+        if (decision_id := case.decision_id or (signature.decision_id if signature else None)) is None:
             raise Conflict("not_decided", "This case is open, so there is nothing to undo.")
         return [case.id for case in undoing.undo(self.caller, decision_id)]
 
@@ -280,7 +301,7 @@ def _rows(caller: Caller, found: Sequence[Case]) -> list[dict[str, Any]]:
 
 
 def _case(brief: briefs.Brief) -> dict[str, Any]:
-    case, decision = brief.case, brief.case.decision
+    case, decision, signature = brief.case, brief.case.decision, brief.signature
     return vars(case) | {
         "memory_id": case.target_id,
         "consequence": brief.consequence,
@@ -290,6 +311,14 @@ def _case(brief: briefs.Brief) -> dict[str, Any]:
         "escalated_by": case.escalated_by_name or None,
         "escalation_note": brief.note(case.sealed_escalation_note) or None,
         "edited_memory_id": case.edit_id,
+        "signature": signature
+        and {
+            "by": signature.signer_name,
+            "ruling": signature.ruling,
+            "reason": brief.signed_note,
+            "content": brief.signed_edit,
+            "at": signature.created_at,
+        },
         "decision": decision
         and {
             "id": decision.id,

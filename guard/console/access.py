@@ -3,15 +3,16 @@
 from typing import Any
 from uuid import UUID
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
-from guard.console.forms import ClassesForm, KeyForm, MemberClassesForm, MemberForm, valid
+from guard.console.forms import ClassesForm, InvitationForm, KeyForm, MemberClassesForm, MemberForm, valid
 from guard.console.visit import Visit, page
 from guard.errors import Refusal
-from guard.workspaces import keys, members
+from guard.workspaces import invitations, keys, members
 from guard.workspaces.access import Permission
 from guard.workspaces.models import MEMBER_ROLES, Role
 
@@ -55,6 +56,35 @@ def member_list(visit: Visit) -> HttpResponse:
     everyone = visit.workspace.members.select_related("user").order_by("user__username")
     context |= {"form": form, "members": everyone, "roles": [role.value for role in MEMBER_ROLES]}
     return visit.render("members", context, 400 if form.errors else 200)
+
+
+@page(Permission.ADMINISTER, ["GET", "POST"])
+def invitation_list(visit: Visit) -> HttpResponse:
+    form = InvitationForm(visit.request.POST if visit.is_post else None)
+    context: dict[str, Any] = {"mails": settings.MEMGUARD_SENDS_EMAIL}
+    if form.is_valid():
+        try:
+            invitation, link = invitations.create(visit.caller, invitations.Offer(**form.cleaned_data))
+            context |= {
+                "link": link,
+                "to": form.cleaned_data["email"],
+                "mailed": invitations.deliver(invitation, link),
+            }
+            form = InvitationForm()
+        except Refusal as refusal:
+            visit.note(refusal)
+            form.add_error(None, refusal.detail)
+    pending = [(one, invitations.email_of(one)) for one in invitations.pending(visit.caller.workspace_id)]
+    return visit.render(
+        "invitations", context | {"form": form, "pending": pending}, 400 if form.errors else 200
+    )
+
+
+@page(Permission.ADMINISTER, ["POST"])
+def revoke_invitation(visit: Visit, id: UUID) -> HttpResponse:
+    invitations.revoke(visit.caller, id)
+    messages.success(visit.request, "The invitation is revoked.")
+    return visit.redirect("invitations")
 
 
 @page(Permission.ADMINISTER, ["POST"])

@@ -1,6 +1,7 @@
 """One case: its evidence, and the reviewer's decision."""
 
 import json
+from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
@@ -14,16 +15,19 @@ from guard.console.forms import CaseForm, valid
 from guard.console.memories import lineage
 from guard.console.queue import Worklist, last_decision, summary
 from guard.console.visit import Visit, page
-from guard.errors import Invalid, Refusal
-from guard.intake import deciding, holding
+from guard.errors import Conflict, Invalid, Refusal
+from guard.intake import cosigning, deciding, holding, undoing
 from guard.intake.briefs import Brief, briefs
 from guard.intake.deciding import RULINGS, Choice
-from guard.memories import lifecycle
+from guard.memories import lifecycle, records
 from guard.memories.lifecycle import Placement
+from guard.policy import versions
 from guard.recall import reading
 from guard.review import cases, handling, queue
 from guard.review.models import OPEN, Case, Ruling
 from guard.screening.json_input import parse_json
+from guard.screening.vocabulary import Stakes
+from guard.workspaces import clearance, people
 from guard.workspaces.access import Permission
 
 SHOWN_SIBLINGS = 20
@@ -54,13 +58,9 @@ def _act(visit: Visit, work: Worklist, found: Case, data: dict[str, Any]) -> Htt
         handling.escalate(caller, found.id, data["reason"])
         return _next(visit, work, found, data["next_group"], "Escalated to the admins.")
     else:
-        edit = (
-            deciding.prepare_edit(caller, found.id, _edited(visit, found, data["content"]))
-            if action == "edit"
-            else None
-        )
+        ruling, edit = _ruling(visit, found, data)
         choice = Choice(
-            Ruling.APPROVED if edit else RULINGS[action],
+            ruling,
             data["reason"],
             whole_group=data["whole_group"],
             seen_at=data["seen_at"],
@@ -69,6 +69,23 @@ def _act(visit: Visit, work: Worklist, found: Case, data: dict[str, Any]) -> Htt
         decision = deciding.decide(caller, [found.id], choice, edit)
         return _next(visit, work, found, data["next_group"], summary(decision))
     return visit.redirect("case", found.id, query=work.query)
+
+
+def _ruling(visit: Visit, found: Case, data: dict[str, Any]) -> tuple[Ruling, records.Draft | None]:
+    if data["action"] == "edit":
+        return Ruling.APPROVED, deciding.prepare_edit(
+            visit.caller, found.id, _edited(visit, found, data["content"])
+        )
+    if data["action"] != "second":
+        return RULINGS[data["action"]], None
+    cases.require_open(found)
+    (brief,) = briefs(visit.caller, [found])
+    if brief.signature is None or brief.signature.proposal != data["proposal"]:
+        raise Conflict("content_changed", "What was signed has changed since you looked. Read it again.")
+    clearance.require_open(visit.caller, [brief.memory, brief.signature])
+    content = brief.signed_edit
+    edit = None if content is None else deciding.prepare_edit(visit.caller, found.id, content)
+    return Ruling(brief.signature.ruling), edit
 
 
 def _edited(visit: Visit, found: Case, text: str) -> Any:
@@ -86,6 +103,7 @@ def _edited(visit: Visit, found: Case, text: str) -> Any:
 def _next(visit: Visit, work: Worklist, done: Case, next_group: str, news: str) -> HttpResponse:
     """The rest of this group, then the group that stood below it, then the top of the list."""
     rows = queue.workable(visit.caller, work.open_cases).exclude(id=done.id)
+    rows = rows.exclude(id__in=cosigning.awaiting_others(visit.caller))
     following = queue.first_of(rows, done.group) or queue.first_of(rows, next_group)
     if following is None and (top := queue.ranked(rows).first()):
         following = queue.first_of(rows, top["group"])
@@ -121,8 +139,26 @@ def _show(visit: Visit, work: Worklist, found: Case, status: int = 200) -> HttpR
         **lineage(visit, brief.memory),
     }
     return visit.render(
-        "case", context | _replacement(visit, brief) | _group(visit, found) | _neighbours(work, found), status
+        "case",
+        context
+        | _signing(visit, brief)
+        | _replacement(visit, brief)
+        | _group(visit, found)
+        | _neighbours(work, found),
+        status,
     )
+
+
+def _signing(visit: Visit, brief: Brief) -> dict[str, Any]:
+    signature, decision, edit = brief.signature, brief.case.decision, brief.signed_edit
+    takes_two = cosigning.takes_two(versions.current(visit.caller.workspace_id).policy)
+    return {
+        "takes_two": takes_two and (brief.case.stakes == Stakes.HIGH or signature is not None),
+        "signature": signature,
+        "signed_by_me": signature and signature.person_id == people.person(visit.caller),
+        "signed_lines": [] if edit is None else evidence.lines(replace(brief.write, content=edit), []),
+        "signed_first": signature and decision and undoing.signed_first(visit.caller, decision),
+    }
 
 
 def _replacement(visit: Visit, brief: Brief) -> dict[str, Any]:

@@ -19,6 +19,7 @@ from guard.policy.decay import TIERS
 from guard.review.queue import ASSIGNMENTS
 from guard.screening.classes import NEEDS_GRANT, DataClass
 from guard.screening.vocabulary import Claim, SourceClass, Trust
+from guard.workspaces import invitations
 from guard.workspaces.keys import MAX_NAME_LENGTH, KeyRequest
 from guard.workspaces.models import DEFAULT_RATE_PER_MINUTE, MEMBER_ROLES, Grant, Role
 
@@ -90,12 +91,16 @@ class QueueFilter(forms.Form):
 
 
 class CaseForm(forms.Form):
-    action = _choice(["approve", "edit", "keep", "reject", "escalate", "claim", "take_over", "release"])
+    action = _choice(
+        ["approve", "edit", "second", "keep", "reject", "escalate", "claim", "take_over", "release"]
+    )
     reason = forms.CharField(required=False, max_length=MAX_REASON_LENGTH)
     content = forms.CharField(required=False)
     whole_group = forms.BooleanField(required=False)
     replace_more_trusted = forms.BooleanField(required=False)
     seen_at = forms.DateTimeField(required=False)
+    # What the reviewer saw signed, when they second it.
+    proposal = forms.CharField(required=False)
     next_group = forms.CharField(required=False)
 
 
@@ -234,6 +239,23 @@ class KeyForm(forms.Form):
 class MemberForm(forms.Form):
     username = forms.CharField(max_length=150)
     role = _choice(MEMBER_ROLES, initial=Role.REVIEWER.value)
+    classes = _classes()
+
+
+class InvitationForm(forms.Form):
+    email = forms.EmailField(
+        label="E-mail address",
+        required=False,
+        max_length=254,
+        help_text="Leave it empty for a link to pass on.",
+    )
+    role = _choice(MEMBER_ROLES, initial=Role.REVIEWER.value)
+    days = forms.IntegerField(
+        label="Days until it expires",
+        initial=invitations.DEFAULT_DAYS,
+        min_value=1,
+        max_value=invitations.MAX_DAYS,
+    )
     classes = _classes()
 
 

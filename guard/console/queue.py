@@ -15,11 +15,12 @@ from django.utils import timezone
 from guard.console.forms import BlockedFilter, BulkForm, QueueFilter, filled, valid
 from guard.console.visit import Visit, page
 from guard.errors import Refusal
-from guard.intake import deciding, undoing
+from guard.intake import cosigning, deciding, undoing
 from guard.intake.briefs import Brief, briefs
 from guard.intake.deciding import RULINGS, Choice
 from guard.memories import records
 from guard.memories.models import Status
+from guard.policy import versions
 from guard.recall import reading
 from guard.review import queue
 from guard.review.models import OPEN, Case, Decision, Ruling
@@ -130,7 +131,9 @@ def last_decision(visit: Visit) -> Decision | None:
 
 
 def summary(decision: Decision) -> str:
-    return f"{_cases(decision.cases.count())} {Ruling(decision.ruling).label}."
+    closed, signed = decision.cases.count(), decision.signatures.count()
+    news = [f"{_cases(closed)} {Ruling(decision.ruling).label}."] if closed else []
+    return " ".join(news + [f"{_cases(signed)} signed. A second person must approve too."] * bool(signed))
 
 
 def _preview(
@@ -142,7 +145,9 @@ def _preview(
             messages.error(visit.request, "Select at least one open group first.")
         return visit.redirect("queue", query=work.query)
     readable = selected if data["action"] == "reject" else deciding.readable(visit.caller, selected)
-    workable = queue.workable(visit.caller, readable)
+    free = workable = queue.workable(visit.caller, readable)
+    if data["action"] != "reject":
+        workable = free.exclude(id__in=cosigning.awaiting_others(visit.caller, RULINGS[data["action"]]))
     allowed = workable.filter(needs_check=False) if data["action"] == "approve" else workable
     # One line for each distinct text, and nothing is decided that has no line.
     texts = list(allowed.order_by("content_hash", "created_at").distinct("content_hash")[:PREVIEWED])
@@ -159,7 +164,9 @@ def _preview(
         "ids": ids,
         "briefs": briefs(visit.caller, sorted(texts, key=lambda case: (case.gravity, case.created_at))),
         "closed": total - readable.count(),
-        "with_others": readable.count() - workable.count(),
+        "with_others": readable.count() - free.count(),
+        "signed": free.count() - workable.count(),
+        "takes_two": cosigning.takes_two(versions.current(visit.caller.workspace_id).policy),
         "need_check": workable.count() - allowed.count(),
         "first_to_check": workable.filter(needs_check=True).order_by(*queue.WORK_ORDER).first(),
         "beyond_preview": allowed.count() - len(ids),

@@ -6,6 +6,7 @@ from uuid import UUID
 from guard.audit.actions import Action
 from guard.audit.journal import audited
 from guard.errors import Conflict, Forbidden
+from guard.intake import cosigning
 from guard.intake.accepting import Submission
 from guard.memories import lifecycle, records, tiers, vault
 from guard.memories.models import Memory, Promotion, Status
@@ -43,7 +44,7 @@ def demote(caller: Caller, memory_id: UUID) -> Memory:
 
 
 def verify(caller: Caller, memory_id: UUID) -> Memory:
-    """Review a shared memory that screening had no reason to hold."""
+    """Review a shared memory that screening had no reason to hold. High stakes may take a second person."""
     with audited(caller.actor) as journal:
         memory = records.locked(caller, memory_id)
         clearance.require_open(caller, [memory])
@@ -51,7 +52,8 @@ def verify(caller: Caller, memory_id: UUID) -> Memory:
             raise Conflict(
                 "not_verifiable", "Only an active shared memory that nobody vouches for is verified."
             )
-        lifecycle.verify(journal, memory)
+        if cosigning.may_verify(journal, caller, memory):
+            lifecycle.verify(journal, memory)
     return memory
 
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from guard.audit.journal import Actor, Journal, audited
 from guard.errors import Conflict, Invalid, NotFound
-from guard.intake import deleting, holding
+from guard.intake import cosigning, deleting, holding
 from guard.memories import indexing, labelling, lifecycle, records, vault
 from guard.memories.lifecycle import Placement
 from guard.memories.locks import hold_off_erasure, lock_subjects
@@ -19,7 +19,7 @@ from guard.memories.models import Derivation, Memory, Status
 from guard.outbox.delivery import Queue, Topic, send
 from guard.policy import versions
 from guard.review import cases
-from guard.review.models import OPEN, Case, Decision, Ruling
+from guard.review.models import OPEN, SIGNED, Case, Decision, Ruling
 from guard.screening.decision import screen
 from guard.screening.policy import Mode
 from guard.screening.vocabulary import Origin, SourceClass, Trust, Verdict
@@ -50,7 +50,10 @@ class Choice:
 def decide(
     caller: Caller, case_ids: Collection[UUID], choice: Choice, edit: records.Draft | None = None
 ) -> Decision:
-    """Decide the cases, and with them the very same writes for the same subjects."""
+    """Decide the cases, and with them the very same writes for the same subjects.
+
+    Where the policy asks for two people, a case that gets only its first approval stays open.
+    """
     named = list(cases.visible(caller).filter(id__in=case_ids))
     if not named or len(named) != len(set(case_ids)):
         raise NotFound("case")
@@ -63,11 +66,9 @@ def decide(
         if not {case.id for case in chosen} >= set(case_ids):
             raise NotFound("case")
         _check(caller, chosen, choice, edit)
-        _apply(journal, chosen, choice, edit)
-        covered = _covered_groups(caller, chosen, choice)
-        return cases.close(
-            journal, chosen, choice.ruling, caller.name, choice.reason, covered, choice.by_user
-        )
+        if choice.ruling == Ruling.REJECTED:
+            return _close(journal, caller, chosen, choice, edit)
+        return _approve(journal, caller, chosen, choice, edit)
 
 
 def prepare_edit(caller: Caller, case_id: UUID, content: Any) -> records.Draft:
@@ -111,6 +112,66 @@ def expire_overdue() -> None:
 def readable(caller: Caller, rows: QuerySet[Case]) -> QuerySet[Case]:
     """Leave out the cases whose text is closed to the caller, who can only reject those."""
     return rows.filter(target_id__in=records.visible(caller).values("id"))
+
+
+def _approve(
+    journal: Journal, caller: Caller, chosen: Sequence[Case], choice: Choice, edit: records.Draft | None
+) -> Decision:
+    displaced = _displaced(caller, chosen, choice, edit)
+    proposal = cosigning.Proposal(choice.ruling, edit, displaced, choice.whole_group, choice.reason)
+    parts = cosigning.split(caller, chosen, proposal)
+    if (
+        choice.by_user
+        and cosigning.takes_two(versions.current(caller.workspace_id).policy)
+        and (parts.first or parts.seconded)
+    ):
+        raise Conflict("takes_two", "This claim has high stakes, which takes two reviewers.")
+    if parts.ready:
+        cosigning.keep_seconded(parts)
+        # Later repeats are let in only if both people asked for that.
+        both = all(one.whole_group for one in parts.seconded.values())
+        agreed = replace(choice, whole_group=choice.whole_group and both)
+        decision = _close(journal, caller, parts.ready, agreed, edit)
+    else:
+        decision = Decision.objects.create(
+            workspace_id=caller.workspace_id,
+            ruling=SIGNED,
+            decider_id=caller.actor.id,
+            decider_name=caller.name,
+        )
+    if parts.first:
+        cosigning.sign(journal, caller, decision, parts.first, proposal)
+    return decision
+
+
+def _close(
+    journal: Journal, caller: Caller, chosen: Sequence[Case], choice: Choice, edit: records.Draft | None
+) -> Decision:
+    _apply(journal, chosen, choice, edit)
+    covered = _covered_groups(caller, chosen, choice)
+    return cases.close(journal, chosen, choice.ruling, caller.name, choice.reason, covered, choice.by_user)
+
+
+def _displaced(
+    caller: Caller, chosen: Sequence[Case], choice: Choice, edit: records.Draft | None
+) -> dict[UUID, UUID]:
+    """The more trusted memory that each case would replace, which both of two people must agree to."""
+    if not cosigning.takes_two(versions.current(caller.workspace_id).policy):
+        return {}
+    held = [case for case in chosen if case.kind == Case.Kind.WRITE]
+    memories = Memory.objects.in_bulk([case.target_id for case in held])
+    writes, found = vault.reveal(list(memories.values())), {}
+    for case in held:
+        memory = edit.memory if edit else memories[case.target_id]
+        trust = Trust.VERIFIED if edit else _trust(choice, writes[case.target_id])
+        occupant = lifecycle.occupant(memory)
+        if occupant and _outranked(memory, occupant, choice, trust):
+            found[case.id] = occupant.id
+    return found
+
+
+def _trust(choice: Choice, write: Write) -> Trust:
+    return Trust.USER if choice.by_user else holding.accepted_trust(choice.ruling, write)
 
 
 def _extent(caller: Caller, named: Sequence[Case], choice: Choice) -> list[UUID]:
@@ -180,8 +241,7 @@ def _apply(journal: Journal, chosen: Sequence[Case], choice: Choice, edit: recor
             lifecycle.reject(journal, memory)
         else:
             write = writes[memory.id]
-            trust = Trust.USER if choice.by_user else holding.accepted_trust(choice.ruling, write)
-            _accept(journal, memory, write, choice, trust)
+            _accept(journal, memory, write, choice, _trust(choice, write))
     if edit:
         records.store(
             [edit],
@@ -194,20 +254,26 @@ def _apply(journal: Journal, chosen: Sequence[Case], choice: Choice, edit: recor
 
 def _accept(journal: Journal, memory: Memory, write: Write, choice: Choice, trust: Trust) -> None:
     occupant = lifecycle.occupant(memory)
-    if occupant and lifecycle.placement(memory, trust, occupant) is Placement.OUTRANKED:
-        if choice.ruling == Ruling.KEPT:
-            raise Conflict(
-                "key_taken", "A more trusted memory has this key, so this cannot be kept under it."
-            )
-        if not choice.replace_more_trusted:
-            raise Conflict(
-                "would_replace",
-                f"Approving would replace a more trusted memory ({occupant.trust}). Confirm the replacement.",
-                replaces=str(occupant.id),
-            )
+    if occupant:
+        _outranked(memory, occupant, choice, trust)
     if not memory.terms:
         indexing.set_terms(memory, write)
     send(memory.workspace_id, Topic.RELATE, [memory.id], Queue.WRITES)
     memory.reviewed = True
     memory.reasons.append(f"review.{choice.ruling}")
     lifecycle.admit(journal, memory, trust, occupant)
+
+
+def _outranked(memory: Memory, occupant: Memory, choice: Choice, trust: Trust) -> bool:
+    """Whether `occupant` is the more trusted. If so, refuse unless the reviewer chose to replace it."""
+    if lifecycle.placement(memory, trust, occupant) is not Placement.OUTRANKED:
+        return False
+    if choice.ruling == Ruling.KEPT:
+        raise Conflict("key_taken", "A more trusted memory has this key, so this cannot be kept under it.")
+    if not choice.replace_more_trusted:
+        raise Conflict(
+            "would_replace",
+            f"Approving would replace a more trusted memory ({occupant.trust}). Confirm the replacement.",
+            replaces=str(occupant.id),
+        )
+    return True

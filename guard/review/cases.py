@@ -10,8 +10,9 @@ from django.utils import timezone
 from guard.audit.actions import Action
 from guard.audit.journal import Journal
 from guard.errors import Conflict, Forbidden, NotFound
-from guard.review.models import OPEN, Case, Decision, Ruling
+from guard.review.models import OPEN, Case, Decision, Ruling, Signature
 from guard.screening.redaction import remove_secrets
+from guard.screening.vocabulary import Stakes
 from guard.workspaces.access import Caller, Permission
 from guard.workspaces.crypto import seal, unseal
 
@@ -33,7 +34,7 @@ def open_case(journal: Journal, case: Case) -> None:
     journal.add(Action.CASE_OPENED, case.id, about=case.target_id, kind=case.kind, stakes=case.stakes)
 
 
-def precedent(case: Case, *, across_subjects: bool) -> Decision | None:
+def precedent(case: Case, *, across_subjects: bool, takes_two: bool = False) -> Decision | None:
     """The standing decision that already answers `case`, if there is one.
 
     A rejection reaches as far as it was made. A source label is only the caller's word, so an
@@ -47,6 +48,8 @@ def precedent(case: Case, *, across_subjects: bool) -> Decision | None:
         credential_id=case.credential_id,
         edit_id=None,
     )
+    if takes_two and case.stakes == Stakes.HIGH:
+        accepted &= Q(signature__isnull=False)
     earlier = Case.objects.filter(
         rejected | accepted, workspace_id=case.workspace_id, group=case.group, is_repeat=False
     )
@@ -110,12 +113,21 @@ def close(
         by_user=by_user,
         sealed_reason=seal_note(reason),
     )
+    signed = Signature.objects.filter(case__in=cases)
+    if ruling not in (Ruling.APPROVED, Ruling.KEPT):
+        signed.delete()
+    first_signers = dict(signed.values_list("case_id", "signer_id"))
     for case in cases:
         case.status, case.decision, case.decided_at = ruling, decision, decision.created_at
         case.covers_group = case.group in covered_groups
         case.save(update_fields=["status", "decision", "decided_at", "covers_group", "edit_id"])
         journal.add(
-            Action(f"case.{ruling}"), case.id, about=case.target_id, decision=decision.id, edit=case.edit_id
+            Action(f"case.{ruling}"),
+            case.id,
+            about=case.target_id,
+            decision=decision.id,
+            edit=case.edit_id,
+            first_signer=first_signers.get(case.id),
         )
     return decision
 
@@ -125,6 +137,8 @@ def reopen(journal: Journal, case: Case, expires_at: datetime | None) -> None:
     case.decision = case.decided_at = case.edit_id = case.claimed_at = None
     case.covers_group = case.is_repeat = False
     case.save()
+    # Whatever made someone take it back, both people look again.
+    Signature.objects.filter(case=case).delete()
     journal.add(Action.CASE_REOPENED, case.id, about=case.target_id)
 
 

@@ -1,8 +1,10 @@
 import uuid
 from datetime import datetime, timedelta
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 from guard.workspaces.models import Workspace
 
@@ -20,6 +22,8 @@ class Ruling(models.TextChoices):
 
 
 OPEN = "open"
+# The ruling of a decision that closed nothing, being only the first of two approvals.
+SIGNED = "signed"
 
 
 class Decision(models.Model):
@@ -110,3 +114,27 @@ class Case(models.Model):
         """Who is working on the case. A claim lapses, so that nobody's lunch blocks the queue."""
         live = self.is_open and self.claimed_at and now - self.claimed_at < CLAIM_LIFE
         return self.claimed_by_name if live else ""
+
+
+class Signature(models.Model):
+    """The first of two approvals. On a closed case, it is the one that the decision seconded."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+")
+    subject = models.TextField()
+    case = models.OneToOneField(Case, models.CASCADE, related_name="signature")
+    # The act that made it, which is what its signer undoes.
+    decision = models.ForeignKey(Decision, models.CASCADE, related_name="signatures")
+    ruling = models.TextField()
+    # A fingerprint of the content, the ruling, any edit, and what would be displaced.
+    proposal = models.TextField()
+    whole_group = models.BooleanField(default=False)
+    signer_id = models.UUIDField(null=True)
+    signer_name = models.TextField()
+    # The signer or, for a key, the member who made it.
+    person_id = models.UUIDField(null=True)
+    sealed_reason = models.TextField(default="")
+    # The signer's wording as JSON, and the classes of data in it.
+    sealed_edit = models.TextField(default="")
+    classes = ArrayField(models.TextField(), default=list)
+    created_at = models.DateTimeField(default=timezone.now)

@@ -3,18 +3,17 @@
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from guard.audit.actions import Action
-from guard.audit.journal import ActorKind, Journal, audited
-from guard.audit.models import Event
+from guard.audit.journal import Journal, audited
 from guard.errors import Conflict, Forbidden, Invalid
 from guard.policy import versions
 from guard.screening.redaction import remove_secrets
 from guard.screening.vocabulary import Trust
 from guard.skills import lifecycle, records, risk
 from guard.skills.models import RESTORABLE, Act, Entry, Gate, GateStatus, SkillStatus, Version
-from guard.workspaces import clearance
+from guard.workspaces import clearance, people
 from guard.workspaces.access import Caller
 from guard.workspaces.crypto import seal
 from guard.workspaces.models import Role
@@ -99,10 +98,12 @@ def why_not(caller: Caller, version: Version) -> Forbidden | Conflict | None:
     """The reason that this caller may not sign. An author who lets another resend the text is one still."""
     if closed := clearance.closed(caller, [version]):
         return Forbidden("class_closed", clearance.why(closed[version.id]))
-    person = _person(caller)
+    person = people.person(caller)
     copies = records.of_workspace(caller.workspace_id).filter(content_hash=version.content_hash)
     # Whoever sets an agent up may review its skills. Their other keys are their own hands.
-    own_keys = _keys_made(caller).filter(actor_id=person).exclude(data__role=Role.AGENT).values("target_id")
+    own_keys = (
+        people.keys_made(caller).filter(actor_id=person).exclude(data__role=Role.AGENT).values("target_id")
+    )
     if copies.filter(Q(author_id__in=[caller.actor.id, person]) | Q(author_id__in=own_keys)).exists():
         return Forbidden("own_skill", "An author cannot approve their own skill.")
     needed = versions.current(caller.workspace_id).policy.skill_approvals
@@ -110,18 +111,6 @@ def why_not(caller: Caller, version: Version) -> Forbidden | Conflict | None:
     if signatures(version) < needed and version.entries.filter(act=Act.APPROVED, person_id=person).exists():
         return Conflict("signed_already", "You have signed this version. Someone else must sign too.")
     return None
-
-
-def _person(caller: Caller) -> UUID | None:
-    """A member who makes a key is not two people."""
-    makers = _keys_made(caller).filter(target_id=caller.actor.id).values_list("actor_id", flat=True)
-    return makers.first() or caller.actor.id
-
-
-def _keys_made(caller: Caller) -> QuerySet[Event]:
-    return Event.objects.filter(
-        workspace_id=caller.workspace_id, action=Action.KEY_CREATED, actor_kind=ActorKind.MEMBER
-    )
 
 
 def _waiting(caller: Caller, version_id: UUID) -> Version:
@@ -143,7 +132,7 @@ def _enter(journal: Journal, caller: Caller, version: Version, act: Act, said: C
         content_hash=version.content_hash,
         actor_id=caller.actor.id,
         actor_name=caller.name,
-        person_id=_person(caller),
+        person_id=people.person(caller),
         file=said.file,
         line=said.line,
         sealed_comment=seal(remove_secrets(said.text).value) if said.text else "",

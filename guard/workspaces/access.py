@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TypeVar
+from typing import Any, TypeVar
 from uuid import UUID
 
+from django.contrib.auth.decorators import login_required
 from django.db.models import Model, QuerySet
 
 from guard.audit.journal import Actor, ActorKind
@@ -16,6 +18,23 @@ from guard.screening.vocabulary import SourceClass
 from guard.workspaces.models import ApiKey, Grant, Member, Role, Workspace
 
 M = TypeVar("M", bound=Model)
+View = TypeVar("View", bound=Callable[..., Any])
+
+
+class Audience(StrEnum):
+    """Whom a route outside every workspace is for. Each route declares this, or a permission."""
+
+    PUBLIC = "public"
+    SIGNED_IN = "signed_in"
+
+
+def open_to(audience: Audience) -> Callable[[View], View]:
+    def declare(view: View) -> View:
+        guarded = login_required(view) if audience is Audience.SIGNED_IN else view
+        guarded.audience = audience  # type: ignore[attr-defined]
+        return guarded
+
+    return declare
 
 
 class Permission(StrEnum):

@@ -46,7 +46,7 @@ def create(caller: Caller, request: KeyRequest) -> tuple[ApiKey, str]:
             workspace_id=caller.workspace_id,
             name=request.name,
             prefix=secret[:11],
-            digest=_digest(secret),
+            digest=digest(secret),
             role=request.role,
             max_source=request.max_source,
             subjects=list(request.subjects),
@@ -90,12 +90,17 @@ def set_classes(caller: Caller, key_id: UUID, classes: Sequence[DataClass]) -> A
 
 
 def find(secret: str) -> ApiKey | None:
-    return ApiKey.objects.filter(digest=_digest(secret)).first()
+    return ApiKey.objects.filter(digest=digest(secret)).first()
 
 
 def note_use(key: ApiKey, now: datetime) -> None:
     if key.last_used_at is None or now - key.last_used_at > LAST_USED_PRECISION:
         ApiKey.objects.filter(id=key.id).update(last_used_at=now)
+
+
+def digest(secret: str) -> str:
+    # The secret has 192 random bits, so a slow password hash would add cost and no safety.
+    return hashlib.sha256(secret.encode()).hexdigest()
 
 
 def _lock(caller: Caller, key_id: UUID) -> ApiKey:
@@ -118,8 +123,3 @@ def _check(request: KeyRequest) -> None:
         raise Invalid("key_expiry", "The expiry is in the past.")
     if not 1 <= request.rate_per_minute <= MAX_RATE_PER_MINUTE:
         raise Invalid("key_rate", f"The rate is 1 to {MAX_RATE_PER_MINUTE:,} requests a minute.")
-
-
-def _digest(secret: str) -> str:
-    # The secret has 192 random bits, so a slow password hash would add cost and no safety.
-    return hashlib.sha256(secret.encode()).hexdigest()

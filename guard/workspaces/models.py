@@ -31,6 +31,8 @@ class User(AbstractUser):
     """A person who signs in. What they may do comes from their memberships alone."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    # A workspace's admin was shown the password, and it has not been changed since.
+    password_from_admin = models.BooleanField(default=False, db_default=False)
 
 
 class Workspace(models.Model):
@@ -56,6 +58,38 @@ class Member(models.Model):
                 condition=models.Q(role__in=[role.value for role in MEMBER_ROLES]), name="member_role_known"
             ),
         ]
+
+
+class Invitation(models.Model):
+    """A link that lets one person in. Only its digest is stored, and using or revoking it deletes the row."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+")
+    digest = models.TextField(unique=True)
+    sealed_email = models.TextField(default="")
+    role = models.TextField()
+    classes = ArrayField(models.TextField(), default=list)
+    # A member or a key. None is the operator.
+    inviter_id = models.UUIDField(null=True)
+    inviter_name = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(role__in=[role.value for role in MEMBER_ROLES]),
+                name="invitation_role_known",
+            )
+        ]
+
+
+class Throttle(models.Model):
+    """The table of Django's database cache, where allauth counts attempts. Redis may be flushed."""
+
+    cache_key = models.CharField(primary_key=True, max_length=255)
+    value = models.TextField()
+    expires = models.DateTimeField(db_index=True)
 
 
 class ApiKey(models.Model):

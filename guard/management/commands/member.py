@@ -1,5 +1,7 @@
+from uuid import UUID
+
 from guard.management.base import Options, Subcommands, add_class_option
-from guard.workspaces import members
+from guard.workspaces import invitations, members
 from guard.workspaces.models import MEMBER_ROLES, Member, Role
 
 
@@ -10,9 +12,14 @@ class Command(Subcommands):
         add, role, classes = (self.subcommand(run) for run in (self.add, self.role, self.classes))
         for parser in (add, role, classes):
             parser.add_argument("username")
-        for parser in (add, classes):
+        invite = self.subcommand(self.invite)
+        invite.add_argument("--email", default="", help="also send the link to this address")
+        invite.add_argument("--days", type=int, default=invitations.DEFAULT_DAYS, help="until it expires")
+        self.subcommand(self.invitations)
+        self.subcommand(self.uninvite).add_argument("id", type=UUID)
+        for parser in (add, classes, invite):
             add_class_option(parser)
-        for parser in (add, role):
+        for parser in (add, role, invite):
             parser.add_argument("--role", required=True, choices=[role.value for role in MEMBER_ROLES])
         self.subcommand(self.remove).add_argument("username")
         self.subcommand(self.list_)
@@ -26,6 +33,36 @@ class Command(Subcommands):
         self.tell(f"Added {member.user.username} as {member.role}.")
         if password:
             self.stdout.write(password)
+
+    def invite(self, options: Options) -> None:
+        """Print a link with which one person can join."""
+        offer = invitations.Offer(
+            Role(options["role"]), options["email"], options["classes"], options["days"]
+        )
+        invitation, link = invitations.create(self.operator(options), offer)
+        sent = invitations.deliver(invitation, link)
+        self.tell(f"Sent to {offer.email}." if sent else "No e-mail was sent. Pass this link on.")
+        self.stdout.write(link)
+
+    def invitations(self, options: Options) -> None:
+        """List the invitations that can still be accepted."""
+        self.table(
+            ["ID", "E-MAIL", "ROLE", "INVITED BY", "EXPIRES"],
+            (
+                (
+                    one.id,
+                    invitations.email_of(one),
+                    one.role,
+                    one.inviter_name,
+                    f"{one.expires_at:%Y-%m-%d %H:%M}",
+                )
+                for one in invitations.pending(self.operator(options).workspace_id)
+            ),
+        )
+
+    def uninvite(self, options: Options) -> None:
+        """Revoke an invitation."""
+        invitations.revoke(self.operator(options), options["id"])
 
     def role(self, options: Options) -> None:
         """Change a member's role."""
@@ -50,5 +87,5 @@ class Command(Subcommands):
         )
 
     def password(self, options: Options) -> None:
-        """Give an account a new password, print it, and sign the account out everywhere."""
+        """Give an account a new password, print it, sign it out everywhere and forget its address."""
         self.stdout.write(members.reset_password(options["username"]))
