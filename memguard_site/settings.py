@@ -35,6 +35,8 @@ INSTALLED_APPS = [
     "django.contrib.postgres",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
     "django_htmx",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -65,6 +67,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
 ]
 
 ROOT_URLCONF = "memguard_site.urls"
@@ -107,6 +110,28 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "console:sign-in"
 LOGIN_REDIRECT_URL = "console:home"
+PASSWORD_RESET_TIMEOUT = 3600
+ACCOUNT_ADAPTER = "guard.console.accounts.Adapter"
+ACCOUNT_EMAIL_CONFIRMATION_EXPIRE_DAYS = 1
+ACCOUNT_RATE_LIMITS = {
+    "login_failed": "30/m/ip,5/5m/key",
+    "lock_out_event": "1/5m/key",
+    "reset_password": "20/m/ip,3/15m/key",
+    "manage_email": "5/15m/user",
+}
+# Without it, everyone behind a proxy shares that proxy's limits.
+ALLAUTH_TRUSTED_PROXY_COUNT = int(os.environ.get("MEMGUARD_TRUSTED_PROXIES", "0"))
+# Attempts are counted in Postgres. Culling would forget them, so upkeep removes the expired ones instead.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "workspaces_throttle",
+        "OPTIONS": {"MAX_ENTRIES": 10**9},
+    }
+}
+# STAND-INS for the SMTP settings.
+MEMGUARD_SENDS_EMAIL = False
+MEMGUARD_PUBLIC_URL = "http://127.0.0.1:8000"
 
 # Browsers share cookies between ports, so two homes on one host need different names.
 _cookie_suffix = hashlib.sha256(b"cookie:" + SECRET_KEY.encode()).hexdigest()[:8]

@@ -8,6 +8,7 @@ from guard.api import (
     conversations,
     docs,
     engine,
+    members,
     memories,
     oversight,
     problems,
@@ -19,6 +20,7 @@ from guard.api import (
     writes,
 )
 from guard.skills.models import Act
+from guard.workspaces.access import Audience, open_to
 
 app_name = "api"
 
@@ -86,6 +88,10 @@ V1 = [
     path("skills/<uuid:id>/rollback/", skill_reviews.RollBack.as_view(), name="skill-rollback"),
     path("skills/<uuid:id>/retire/", skill_reviews.Retire.as_view(), name="skill-retire"),
     path("exports/skills/", skill_reviews.History.as_view(), name="skill-export"),
+    path("members/", members.Members.as_view(), name="members"),
+    path("members/<uuid:id>/", members.OneMember.as_view(), name="member"),
+    path("invitations/", members.Invitations.as_view(), name="invitations"),
+    path("invitations/<uuid:id>/", members.OneInvitation.as_view(), name="invitation"),
     path("policy/", oversight.CurrentPolicy.as_view(), name="policy"),
     path("policy/forecast/", oversight.Forecast.as_view(), name="forecast"),
     path("policy/precision/", oversight.Precision.as_view(), name="precision"),
@@ -96,7 +102,7 @@ V1 = [
 
 urlpatterns = [
     path("v1/", include(V1)),
-    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("schema/", open_to(Audience.PUBLIC)(SpectacularAPIView.as_view()), name="schema"),
     path("docs/", docs.Docs.as_view(), name="docs"),
-    re_path(r"^v1/", problems.no_route),
+    re_path(r"^v1/", open_to(Audience.PUBLIC)(problems.no_route)),
 ]

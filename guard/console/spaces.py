@@ -67,6 +67,8 @@ def detail(visit: Visit, name: str) -> HttpResponse:
 
 @page(Permission.REVIEW, ["POST"])
 def verify(visit: Visit, id: UUID) -> HttpResponse:
-    adjusting.verify(visit.caller, id)
-    messages.success(visit.request, "Verified. Those who share the space may now rely on it.")
+    if adjusting.verify(visit.caller, id).vouches:
+        messages.success(visit.request, "Verified. Those who share the space may now rely on it.")
+    else:
+        messages.success(visit.request, "Signed. A second person must verify it too.")
     return visit.redirect("memory", id)

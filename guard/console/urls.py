@@ -1,4 +1,3 @@
-from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from guard.console import (
@@ -10,6 +9,7 @@ from guard.console import (
     conversation,
     decay,
     graph,
+    joining,
     judge,
     memories,
     overview,
@@ -17,6 +17,7 @@ from guard.console import (
     policy,
     quality,
     queue,
+    recovery,
     rules,
     skill_review,
     skills,
@@ -65,13 +66,20 @@ _in_workspace = [
     path("keys/<uuid:id>/classes/", access.key_classes, name="key-classes"),
     path("members/classes/", access.member_classes, name="member-classes"),
     path("members/", access.member_list, name="members"),
+    path("invitations/", access.invitation_list, name="invitations"),
+    path("invitations/<uuid:id>/revoke/", access.revoke_invitation, name="uninvite"),
     path("members/change/", access.change_member, name="change-member"),
 ]
 
 urlpatterns = [
     path("", accounts.home, name="home"),
     path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),
-    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("sign-out/", accounts.SignOut.as_view(), name="sign-out"),
     path("password/", accounts.ChangePassword.as_view(), name="password"),
+    path("password/reset/", recovery.forgot, name="forgot"),
+    path("password/reset/<str:uidb36>/<str:key>/", recovery.NewPassword.as_view(), name="new-password"),
+    path("email/", recovery.email, name="email"),
+    path("email/<str:key>/", recovery.confirm_email, name="confirm-email"),
+    path("join/<str:token>/", joining.join, name="join"),
     path("w/<str:workspace>/", include(_in_workspace)),
 ]

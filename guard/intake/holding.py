@@ -120,7 +120,8 @@ def _follow_precedent(
         return False
     case = _case(memory, write, policy)
     # Two subjects who contest a key of the same name have nothing else in common.
-    if (decision := cases.precedent(case, across_subjects=memory.rule != Rule.MORE_TRUSTED.code)) is None:
+    across, two = memory.rule != Rule.MORE_TRUSTED.code, policy.high_stakes_approvals > 1
+    if (decision := cases.precedent(case, across_subjects=across, takes_two=two)) is None:
         return False
     trust = accepted_trust(decision.ruling, write)
     rejected = decision.ruling == Ruling.REJECTED

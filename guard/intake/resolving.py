@@ -8,7 +8,7 @@ from django.utils import timezone
 from guard.audit.actions import Action
 from guard.audit.journal import audited
 from guard.errors import Conflict, Forbidden, Invalid
-from guard.intake import composing
+from guard.intake import composing, cosigning
 from guard.memories import conflicts, records, vault
 from guard.memories.locks import hold_off_erasure, lock_subjects
 from guard.memories.models import ConflictCase, Making, Resolution
@@ -90,6 +90,8 @@ def _merge(caller: Caller, case: ConflictCase, content: str) -> composing.Compos
         raise Invalid("content_required", "A merge needs the merged text.")
     if content in (write.content for write in vault.reveal(sides).values()):
         raise Invalid("merge_unchanged", "That is the text of one of the two. Keep that one instead.")
-    return composing.compose(
+    merge = composing.compose(
         sides, content, Making.MERGE, case.new.memory_type or case.old.memory_type, own_words=not is_reviewer
     )
+    cosigning.require_ordinary(caller, merge.draft.cleared.content)
+    return merge

@@ -9,6 +9,7 @@ from guard.outbox.delivery import Handler, Topic
 from guard.screening.detection import warm_up
 from guard.skills import gating, rechecking
 from guard.upkeep import summaries, sweeping
+from guard.workspaces import recovery
 
 HANDLERS: dict[Topic, Handler] = {
     Topic.SETTLE: settling.settle,
@@ -20,6 +21,7 @@ HANDLERS: dict[Topic, Handler] = {
     Topic.EMBED: indexing.embed_missing,
     Topic.RESCREEN: holding.rescreen,
     Topic.POLICY_PUBLISHED: holding.open_missing_cases,
+    Topic.MAIL_RESET: recovery.mail_reset,
     Topic.GATE: gating.advance,
     Topic.RESCAN_SKILLS: rechecking.rescan,
     Topic.RETRACE_SKILLS: rechecking.retrace,

@@ -6,12 +6,15 @@ from guard.conversations import receipts
 from guard.intake import deciding, idempotency
 from guard.policy import judges
 from guard.upkeep import sweeping
+from guard.workspaces import invitations, recovery
 
 
 @shared_task(name="guard.expire")
 def expire() -> None:
     deciding.expire_overdue()
     idempotency.forget_old()
+    invitations.forget_expired()
+    recovery.forget_old_attempts()
     judges.forget_old_answers()
     receipts.count_uses()
 

@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from guard.audit.actions import Action
-from guard.audit.journal import Actor, record
+from guard.audit.journal import Actor, ActorKind, record
 from guard.conversations.models import Conversation
 from guard.intake import classifying
 from guard.memories.locks import sweeping
@@ -50,6 +50,8 @@ def sweep_later(workspace_id: UUID, _ids: Sequence[UUID] = ()) -> None:
 def sweep(actor: Actor, now: datetime) -> Sweep:
     workspace_id = actor.workspace_id
     decay, done = tuning.current(workspace_id).decay, Sweep(workspace_id=workspace_id)
+    if actor.kind is not ActorKind.SERVER:
+        record(actor, Action.SWEEP_STARTED)
     with sweeping(workspace_id):
         sum(_in_time(_classify_old(workspace_id)))
         done.conversations_closed = sum(_in_time(_summarise(actor, decay, now)))
