@@ -9,6 +9,7 @@ from guard.api import (
     docs,
     engine,
     incidents,
+    members,
     memories,
     oversight,
     problems,
@@ -20,6 +21,7 @@ from guard.api import (
     writes,
 )
 from guard.skills.models import Act
+from guard.workspaces.access import Audience, open_to
 
 app_name = "api"
 
@@ -100,6 +102,10 @@ V1 = [
     path("incidents/<uuid:id>/lesson/", incidents.Lesson.as_view(), name="incident-lesson"),
     path("incidents/<uuid:id>/close/", incidents.Close.as_view(), name="incident-close"),
     path("incidents/<uuid:id>/reopen/", incidents.Reopen.as_view(), name="incident-reopen"),
+    path("members/", members.Members.as_view(), name="members"),
+    path("members/<uuid:id>/", members.OneMember.as_view(), name="member"),
+    path("invitations/", members.Invitations.as_view(), name="invitations"),
+    path("invitations/<uuid:id>/", members.OneInvitation.as_view(), name="invitation"),
     path("policy/", oversight.CurrentPolicy.as_view(), name="policy"),
     path("policy/forecast/", oversight.Forecast.as_view(), name="forecast"),
     path("policy/precision/", oversight.Precision.as_view(), name="precision"),
@@ -110,7 +116,7 @@ V1 = [
 
 urlpatterns = [
     path("v1/", include(V1)),
-    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("schema/", open_to(Audience.PUBLIC)(SpectacularAPIView.as_view()), name="schema"),
     path("docs/", docs.Docs.as_view(), name="docs"),
-    re_path(r"^v1/", problems.no_route),
+    re_path(r"^v1/", open_to(Audience.PUBLIC)(problems.no_route)),
 ]

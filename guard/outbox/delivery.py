@@ -34,6 +34,7 @@ class Topic(StrEnum):
     RESCREEN = "memories.rescreen"
     POLICY_PUBLISHED = "policy.published"
     SCAN = "policy.scan"
+    MAIL_RESET = "accounts.mail_reset"
     GATE = "skills.gate"
     RESCAN_SKILLS = "skills.rescan"
     RETRACE_SKILLS = "skills.retrace"
