@@ -15,6 +15,7 @@ DJANGO_COMMANDS = {
     "key": "create, list and revoke API keys",
     "policy": "show and change a workspace's policy",
     "skill": "submit, list and export skills",
+    "alert": "run the monitors, and manage alerts and their channels",
     "audit": "check a workspace's audit chain",
 }
 

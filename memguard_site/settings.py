@@ -8,6 +8,7 @@ from typing import Any
 import dj_database_url
 import django_stubs_ext
 
+from memguard_site import outbound
 from memguard_site.home import Home
 
 django_stubs_ext.monkeypatch()
@@ -26,6 +27,16 @@ MEMGUARD_AUDIT_KEY = HOME.secret("audit_key")
 MEMGUARD_ENCODER_DIR = HOME.encoder_dir
 MEMGUARD_PROGRAMS_DIR = HOME.programs_dir
 MEMGUARD_REDIS_URL = HOME.redis_url
+MEMGUARD_PUBLIC_URL = outbound.public_url(HOME)
+MEMGUARD_WEBHOOK_PRIVATE_NETWORKS = outbound.private_networks()
+
+_smtp = outbound.smtp()
+MEMGUARD_SENDS_EMAIL = bool(_smtp["host"])
+EMAIL_HOST, EMAIL_PORT = _smtp["host"], _smtp["port"]
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _smtp["user"], _smtp["password"]
+EMAIL_USE_TLS, EMAIL_USE_SSL = _smtp["starttls"], _smtp["tls"]
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = outbound.sender()
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -39,6 +50,7 @@ INSTALLED_APPS = [
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "guard",
+    "guard.alerts",
     "guard.audit",
     "guard.console",
     "guard.conversations",
@@ -152,7 +164,7 @@ if MEMGUARD_REDIS_URL.startswith("unix://"):
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 10}
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CELERY_IMPORTS = ["guard.tasks.outbox", "guard.tasks.upkeep"]
+CELERY_IMPORTS = ["guard.tasks.alerts", "guard.tasks.outbox", "guard.tasks.upkeep"]
 # Without this, Celery reconnects to Postgres for every task.
 CELERY_DB_REUSE_MAX = 10_000
 CELERY_TASK_DEFAULT_QUEUE = "writes"
@@ -164,6 +176,9 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "guard.sweep", "schedule": 2.0, "options": {"expires": 30}},
     "expire": {"task": "guard.expire", "schedule": 300.0, "options": {"expires": 300}},
+    "monitor": {"task": "guard.monitor", "schedule": 60.0, "options": {"expires": 60}},
+    "chains": {"task": "guard.verify_chains", "schedule": 60.0, "options": {"expires": 60}},
+    "forget-alerts": {"task": "guard.forget_alerts", "schedule": 3600.0, "options": {"expires": 3600}},
     "tidy": {"task": "guard.tidy", "schedule": 3600.0, "options": {"expires": 3600}},
 }
 

@@ -8,3 +8,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memguard_site.settings")
 os.environ["MEMGUARD_PROCESS"] = "web"
 
 application = get_wsgi_application()
+
+from guard.alerts import watchdog  # noqa: E402 - it needs the apps loaded
+
+watchdog.start()

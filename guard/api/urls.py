@@ -2,6 +2,8 @@ from django.urls import include, path, re_path
 from drf_spectacular.views import SpectacularAPIView
 
 from guard.api import (
+    alert_settings,
+    alerts,
     conflicts,
     consents,
     containment,
@@ -86,6 +88,18 @@ V1 = [
     path("skills/<uuid:id>/rollback/", skill_reviews.RollBack.as_view(), name="skill-rollback"),
     path("skills/<uuid:id>/retire/", skill_reviews.Retire.as_view(), name="skill-retire"),
     path("exports/skills/", skill_reviews.History.as_view(), name="skill-export"),
+    path("alerts/", alerts.Alerts.as_view(), name="alerts"),
+    path("alerts/check/", alerts.CheckNow.as_view(), name="alert-check"),
+    path("alerts/reports/", alerts.ReportOddBehaviour.as_view(), name="alert-report"),
+    path("alerts/<uuid:id>/", alerts.OneAlert.as_view(), name="alert"),
+    path("alerts/<uuid:id>/acknowledge/", alerts.Acknowledge.as_view(), name="alert-acknowledge"),
+    path("alerts/<uuid:id>/resolve/", alerts.Resolve.as_view(), name="alert-resolve"),
+    path("alerts/<uuid:id>/reports/", alerts.AlertReports.as_view(), name="alert-reports"),
+    path("alerts/settings/", alert_settings.Settings.as_view(), name="alert-settings"),
+    path("channels/", alert_settings.Channels.as_view(), name="channels"),
+    path("channels/<uuid:id>/", alert_settings.OneChannel.as_view(), name="channel"),
+    path("channels/<uuid:id>/test/", alert_settings.SendTest.as_view(), name="channel-test"),
+    path("channels/<uuid:id>/deliveries/", alert_settings.Deliveries.as_view(), name="deliveries"),
     path("policy/", oversight.CurrentPolicy.as_view(), name="policy"),
     path("policy/forecast/", oversight.Forecast.as_view(), name="forecast"),
     path("policy/precision/", oversight.Precision.as_view(), name="precision"),

@@ -12,6 +12,7 @@ from django.shortcuts import render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect, push_url
 
+from guard.alerts import records as alerts
 from guard.audit.journal import record_refusal
 from guard.errors import Forbidden, NotFound, Refusal
 from guard.memories import conflicts
@@ -72,6 +73,7 @@ class Visit:
         memberships = Member.objects.filter(user_id=self.member.user_id).select_related("workspace")
         context["workspaces"] = [item.workspace for item in memberships.order_by("workspace__name")]
         context["waiting"] = queue.open_groups(self.caller)
+        context["open_alerts"] = alerts.matching(self.caller, "open").count()
         if self.caller.may(Permission.REVIEW):
             context["contested"] = (
                 conflicts.visible(self.caller).filter(conflicts.WAITING).values("old").distinct().count()

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from enum import StrEnum
 from functools import partial
 from uuid import UUID
@@ -36,6 +36,7 @@ class Topic(StrEnum):
     GATE = "skills.gate"
     RESCAN_SKILLS = "skills.rescan"
     RETRACE_SKILLS = "skills.retrace"
+    NOTIFY = "alerts.notify"
 
 
 class Queue(StrEnum):
@@ -59,6 +60,13 @@ def send(workspace_id: UUID, topic: Topic, ids: Iterable[UUID] = (), queue: Queu
         due_at=timezone.now() + FIRST_RESEND,
     )
     transaction.on_commit(partial(_nudge, message))
+
+
+def send_at(workspace_id: UUID, topic: Topic, ids: Iterable[UUID], due_at: datetime) -> None:
+    """Queue work for later. The sweeper sends it when it is due."""
+    Message.objects.create(
+        workspace_id=workspace_id, topic=topic, queue=Queue.BATCHES, ids=list(map(str, ids)), due_at=due_at
+    )
 
 
 def deliver(message_id: int, handlers: Mapping[Topic, Handler]) -> None:

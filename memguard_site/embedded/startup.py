@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 
+from memguard_site import outbound
 from memguard_site.embedded import application, bubblewrap, locks, processes, python, sharing, signals
 from memguard_site.embedded.errors import StartError
 from memguard_site.embedded.supervisor import Child, Supervisor
@@ -27,6 +28,7 @@ def up(home: Home, port: int, web_workers: int, *, demo: bool) -> None:
             for name in OWN_CHILDREN:
                 processes.kill(home, name)
             application.check_port(port)
+            outbound.note_local_url(home, f"http://{application.HOST}:{port}")
             say(f"Starting MemGuard in {home.path}.")
             with sharing.services(home):
                 try:

@@ -68,6 +68,15 @@ ALLOWED = {
         ("POST", f"skills/<uuid:id>/{action}/"): REVIEWERS
         for action in ("comments", "approve", "request-changes", "reject", "rollback", "retire")
     },
+    **{("GET", f"alerts/{rest}"): REVIEWERS | AUDITORS for rest in ("", "<uuid:id>/", "settings/")},
+    **{("POST", f"alerts/<uuid:id>/{action}/"): REVIEWERS for action in ("acknowledge", "resolve")},
+    ("GET", "alerts/<uuid:id>/reports/"): REVIEWERS,
+    ("POST", "alerts/reports/"): READERS,
+    ("POST", "alerts/check/"): {"admin"},
+    ("PATCH", "alerts/settings/"): {"admin"},
+    **{("GET", f"channels/{rest}"): {"admin"} for rest in ("", "<uuid:id>/deliveries/")},
+    **{("POST", f"channels/{rest}"): {"admin"} for rest in ("", "<uuid:id>/test/")},
+    ("DELETE", "channels/<uuid:id>/"): {"admin"},
     ("GET", "policy/"): REVIEWERS | AUDITORS,
     ("PUT", "policy/"): {"admin"},
     ("GET", "policy/forecast/"): REVIEWERS | AUDITORS,

@@ -8,7 +8,16 @@ SIDEWAYS = """[...document.querySelectorAll("html, body *")]
     .filter((e) => e.scrollWidth > e.clientWidth)
     .map((e) => `${e.tagName}.${e.className}`)"""
 LISTS = ["", "queue/", "queue/?tab=low", "queue/?tab=decided", "blocked/", "memories/?status=all"]
-OTHERS = ["playground/", "policy/", "audit/", "keys/", "members/"]
+OTHERS = [
+    "playground/",
+    "policy/",
+    "audit/",
+    "keys/",
+    "members/",
+    "alerts/",
+    "alerts/settings/",
+    "alerts/channels/",
+]
 ENGINE = ["conflicts/", "graph/", "spaces/", "spaces/team/", "quality/", "classifier/", "decay/"]
 
 

@@ -4,6 +4,7 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
+from guard.alerts import reporting
 from guard.console import urls
 from guard.workspaces import spaces
 from guard.workspaces.models import Member
@@ -41,6 +42,16 @@ TABLE = [
     ("skill-submit", "get", ADMINS, 200),
     ("skill-submit", "post", ADMINS, 400),
     ("skill-export", "get", REVIEWERS, 200),
+    ("alerts", "get", EVERYONE, 200),
+    ("alert", "get", EVERYONE, 200),
+    ("alert", "post", REVIEWERS, 400),
+    ("alert-check", "post", ADMINS, 303),
+    ("alert-settings", "get", EVERYONE, 200),
+    ("alert-settings", "post", ADMINS, 400),
+    ("alert-channels", "get", ADMINS, 200),
+    ("alert-channels", "post", ADMINS, 400),
+    ("alert-channel-test", "post", ADMINS, 404),
+    ("alert-channel-remove", "post", ADMINS, 404),
     ("graph", "get", REVIEWERS, 200),
     ("spaces", "get", REVIEWERS, 200),
     ("spaces", "post", ADMINS, 400),
@@ -80,6 +91,8 @@ def objects(tenant, decider):
     ids["key-classes"] = ids["revoke"]
     ids |= dict.fromkeys(["conflict", "unsettle"], tenant.contest(subject="bob")["id"])
     ids |= {"skill": "tidy", "skill-version": tenant.agent.skill()["id"]}
+    ids["alert"] = reporting.file(tenant.operator, reporting.Complaint("Odd")).alert_id
+    ids |= dict.fromkeys(["alert-channel-test", "alert-channel-remove"], uuid4())
     member = Member.objects.get(user=decider.user)
     spaces.grant(tenant.operator, spaces.create(tenant.operator, "team"), member.id, spaces.Access.READ)
     of_a_memory = ["memory", "conversation", "delete", "restore", "keep", "demote", "verify-memory"]
