@@ -16,6 +16,7 @@ DJANGO_COMMANDS = {
     "policy": "show and change a workspace's policy",
     "incident": "trace a poisoning, isolate it and roll it back",
     "skill": "submit, list and export skills",
+    "alert": "run the monitors, and manage alerts and their channels",
     "audit": "check a workspace's audit chain",
 }
 

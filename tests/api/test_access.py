@@ -78,6 +78,15 @@ ALLOWED = {
         ("POST", f"incidents/<uuid:id>/{step}/"): {"admin"}
         for step in ("trace", "choose", "suspend", "release", "rollback", "undo", "lesson", "close", "reopen")
     },
+    **{("GET", f"alerts/{rest}"): REVIEWERS | AUDITORS for rest in ("", "<uuid:id>/", "settings/")},
+    **{("POST", f"alerts/<uuid:id>/{action}/"): REVIEWERS for action in ("acknowledge", "resolve")},
+    ("GET", "alerts/<uuid:id>/reports/"): REVIEWERS,
+    ("POST", "alerts/reports/"): READERS,
+    ("POST", "alerts/check/"): {"admin"},
+    ("PATCH", "alerts/settings/"): {"admin"},
+    **{("GET", f"channels/{rest}"): {"admin"} for rest in ("", "<uuid:id>/deliveries/")},
+    **{("POST", f"channels/{rest}"): {"admin"} for rest in ("", "<uuid:id>/test/")},
+    ("DELETE", "channels/<uuid:id>/"): {"admin"},
     ("GET", "policy/"): REVIEWERS | AUDITORS,
     ("PUT", "policy/"): {"admin"},
     ("GET", "policy/forecast/"): REVIEWERS | AUDITORS,

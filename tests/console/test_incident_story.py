@@ -55,7 +55,11 @@ def test_a_poisoning_goes_from_a_mistaken_approval_to_a_clean_store_and_a_new_ru
     good = agent.write("My branch is Leeds", conversation="c3")
     assert "ivan" in every_read(agent)
 
-    page.goto(tenant.path(f"incidents/new/?memory={poison['id']}"))
+    complaint = {"text": "Our invoices are copied to a stranger.", "memory_id": poison["id"]}
+    agent.post("alerts/reports/", **complaint).expect(201)
+    page.get_by_role("link", name="Alerts").click()
+    page.get_by_role("link", name="Odd behaviour was reported").click()
+    page.get_by_role("link", name="Open an incident").first.click()
     page.get_by_label("What is wrong").fill("Invoices go to a stranger")
     page.get_by_role("button", name="Trace it").click()
     for node in ("tool turn", "summary", "c2", "skill"):

@@ -4,6 +4,7 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
+from guard.alerts import reporting
 from guard.console import urls
 from guard.workspaces import invitations, spaces
 from guard.workspaces.models import Member
@@ -48,6 +49,16 @@ TABLE = [
     *((name, "get", REVIEWERS, 200) for name in OF_AN_INCIDENT),
     ("incident-lesson", "post", ADMINS, 400),
     ("incident-step", "post", ADMINS, 400),
+    ("alerts", "get", EVERYONE, 200),
+    ("alert", "get", EVERYONE, 200),
+    ("alert", "post", REVIEWERS, 400),
+    ("alert-check", "post", ADMINS, 303),
+    ("alert-settings", "get", EVERYONE, 200),
+    ("alert-settings", "post", ADMINS, 400),
+    ("alert-channels", "get", ADMINS, 200),
+    ("alert-channels", "post", ADMINS, 400),
+    ("alert-channel-test", "post", ADMINS, 404),
+    ("alert-channel-remove", "post", ADMINS, 404),
     ("graph", "get", REVIEWERS, 200),
     ("spaces", "get", REVIEWERS, 200),
     ("spaces", "post", ADMINS, 400),
@@ -92,6 +103,8 @@ def objects(tenant, decider):
     ids |= {"skill": "tidy", "skill-version": tenant.agent.skill()["id"]}
     ids |= dict.fromkeys([*OF_AN_INCIDENT, "incident-step"], tenant.incident())
     ids["uninvite"] = invitations.create(tenant.operator, invitations.Offer("auditor"))[0].id
+    ids["alert"] = reporting.file(tenant.operator, reporting.Complaint("Odd")).alert_id
+    ids |= dict.fromkeys(["alert-channel-test", "alert-channel-remove"], uuid4())
     member = Member.objects.get(user=decider.user)
     spaces.grant(tenant.operator, spaces.create(tenant.operator, "team"), member.id, spaces.Access.READ)
     of_a_memory = ["memory", "conversation", "delete", "restore", "keep", "demote", "verify-memory"]
