@@ -14,9 +14,26 @@ from guard.memories.models import Making, Promotion, Status
 from guard.memories.weight import weigh
 from guard.policy import tuning
 from guard.recall.reading import Reading, echo
+from guard.screening import references
 from guard.screening.vocabulary import Origin, SourceClass, Trust, Verdict
 from guard.workspaces.access import Caller, Permission
 from guard.workspaces.models import Space
+
+
+class ReferenceReply(serializers.Serializer[Any]):
+    id = serializers.CharField(help_text="Such as `ASI06` or `AML.T0080`.")
+    framework = serializers.CharField()
+    name = serializers.CharField()
+
+
+class ReferencesOfCode(serializers.ListSerializer[Any]):
+    """Looked up when shown, so that findings stored earlier have them too."""
+
+    def __init__(self) -> None:
+        super().__init__(child=ReferenceReply(), source="code", help_text="For signs of poisoning.")
+
+    def to_representation(self, data: Any) -> list[Any]:
+        return super().to_representation(references.of(data))
 
 
 class FindingReply(serializers.Serializer[Any]):
@@ -27,6 +44,7 @@ class FindingReply(serializers.Serializer[Any]):
     explanation = serializers.CharField()
     score = serializers.FloatField()
     detector = serializers.CharField()
+    references = ReferencesOfCode()
 
 
 class MemoryReply(serializers.Serializer[Any]):

@@ -1,1 +1,1 @@
-"""The keyed hash chain of events, one for each workspace."""
+"""The keyed hash chain of events, one for each workspace, and its signed checkpoints."""

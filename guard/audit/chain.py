@@ -2,6 +2,7 @@
 
 import hmac
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC
 from uuid import UUID
@@ -9,7 +10,10 @@ from uuid import UUID
 from django.conf import settings
 from django.utils import timezone
 
+from guard.audit import anchors
+from guard.audit.anchors import Anchor
 from guard.audit.models import ChainHead, Event
+from guard.errors import Invalid
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,13 @@ class Verification:
     events: int
     broken_at: int | None = None
     problem: str | None = None
+
+    @property
+    def summary(self) -> str:
+        if self.ok:
+            return f"The chain is whole: {self.events:,} events."
+        where = f" at event {self.broken_at}" if self.broken_at else ""
+        return f"The chain is broken{where}. {self.problem}"
 
 
 def start(workspace_id: UUID) -> None:
@@ -42,14 +53,54 @@ def append(workspace_id: UUID, events: list[Event]) -> None:
     head.save(force_update=True)
 
 
-def verify(workspace_id: UUID) -> Verification:
-    """Check every event up to the head as it stands now; later ones wait for the next check."""
+def verify(workspace_id: UUID, *, after: int = 0, also: Sequence[Anchor] = ()) -> Verification:
+    """Check every event up to the head as it stands now; later ones wait for the next check.
+
+    The chain must also agree with every kept checkpoint, and with those in `also`.
+    Events up to number `after` are taken as sound.
+    """
+    # Before the head is read, or a checkpoint signed meanwhile would seem to lie beyond it.
+    documents = anchors.documents(workspace_id, after)
+    result = _verify_links(workspace_id, after)
+    if not result.ok:
+        return result
+    signed = list(also)
+    for document, number in documents.items():
+        try:
+            signed.append(anchors.read(workspace_id, document))
+        except Invalid:
+            return Verification(False, result.events, number, "The checkpoint of this event was altered.")
+    return _verify_anchors(workspace_id, result.events, signed)
+
+
+def _verify_anchors(workspace_id: UUID, count: int, signed: list[Anchor]) -> Verification:
+    events = Event.objects.filter(workspace_id=workspace_id, number__in={anchor.number for anchor in signed})
+    digests = dict(events.values_list("number", "digest"))
+    agreed = 0
+    for anchor in sorted(signed, key=lambda anchor: anchor.number):
+        name = f"the checkpoint of {anchor.signed_at:%Y-%m-%d %H:%M} UTC"
+        if anchor.number > count:
+            problem = f"It was cut short or put back: {name} covers {anchor.number:,} events."
+            return Verification(False, count, count + 1, problem)
+        if digests.get(anchor.number) != anchor.digest:
+            agreed = min(agreed, anchor.number - 1)
+            problem = f"Between there and event {anchor.number}, it departs from what {name} signed."
+            return Verification(False, agreed, agreed + 1, problem)
+        agreed = anchor.number
+    return Verification(True, count)
+
+
+def _verify_links(workspace_id: UUID, after: int) -> Verification:
     head = ChainHead.objects.filter(workspace_id=workspace_id).first()
     if head is None:
         return Verification(False, 0, None, "The chain's head is missing.")
     events = Event.objects.filter(workspace_id=workspace_id)
-    count, digest = 0, ""
-    for event in events.filter(number__lte=head.number).order_by("number").iterator(chunk_size=2000):
+    trusted = events.filter(number=after, number__lte=head.number).values_list("number", "digest")
+    count, digest = (trusted.first() if after else None) or (0, "")
+    unchecked = events.filter(number__lte=head.number)
+    if count:
+        unchecked = unchecked.filter(number__gt=count)
+    for event in unchecked.order_by("number").iterator(chunk_size=2000):
         if event.number != count + 1:
             return Verification(False, count, count + 1, "An event is missing.")
         if event.digest != _link(digest, event):

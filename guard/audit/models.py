@@ -1,3 +1,5 @@
+import uuid
+
 from django.db import models
 
 
@@ -19,7 +21,11 @@ class Event(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint("workspace_id", "number", name="event_number_unique")]
-        indexes = [models.Index(fields=["target_id"], name="event_by_target")]
+        indexes = [
+            models.Index(fields=["target_id"], name="event_by_target"),
+            models.Index(fields=["workspace_id", "at"], name="event_by_time"),
+            models.Index(fields=["workspace_id", "action"], name="event_by_action"),
+        ]
 
 
 class ChainHead(models.Model):
@@ -29,3 +35,37 @@ class ChainHead(models.Model):
     number = models.BigIntegerField(default=0)
     digest = models.TextField(default="")
     seal = models.TextField(default="")
+
+
+class Checkpoint(models.Model):
+    """A signed statement of where a chain ended. Append-only, like events."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    workspace_id = models.UUIDField()
+    number = models.BigIntegerField()
+    digest = models.TextField()
+    key_id = models.TextField()
+    signed_at = models.DateTimeField()
+    document = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("workspace_id", "number", "key_id", name="checkpoint_unique")]
+
+
+class Pack(models.Model):
+    """A period's report and events, signed. Append-only, so it holds no memory text and no subject."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    workspace_id = models.UUIDField(db_index=True)
+    since = models.DateField()
+    until = models.DateField()
+    time_zone = models.TextField()
+    # The period had ended when it was frozen.
+    complete = models.BooleanField()
+    events = models.BigIntegerField()
+    chain_ok = models.BooleanField()
+    frozen_at = models.DateTimeField()
+    frozen_by = models.TextField()
+    key_id = models.TextField()
+    sha256 = models.TextField()
+    document = models.TextField()

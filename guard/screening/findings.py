@@ -5,6 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from guard.screening import references
+from guard.screening.references import Reference
+
 
 @dataclass(frozen=True, slots=True)
 class Hit:
@@ -30,6 +33,10 @@ class Hit:
     @property
     def family(self) -> str:
         return self.code.partition(".")[0]
+
+    @property
+    def references(self) -> list[Reference]:
+        return references.of(self.code)
 
 
 @dataclass(frozen=True, slots=True)

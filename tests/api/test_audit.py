@@ -1,5 +1,3 @@
-from contextlib import contextmanager
-
 import pytest
 from django.db import IntegrityError, connection, transaction
 
@@ -7,16 +5,8 @@ from guard.audit import chain
 from guard.audit.actions import Action
 from guard.audit.journal import audited
 from guard.audit.models import ChainHead
+from tests.reports.tampering import as_database_owner
 from tests.tenant import CHECKED
-
-
-@contextmanager
-def as_database_owner():
-    """With the trigger off, and everything rolled back afterwards."""
-    with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute("SET LOCAL session_replication_role = replica")
-        yield
-        transaction.set_rollback(True)
 
 
 @pytest.fixture
@@ -47,15 +37,16 @@ def test_every_step_is_an_event_with_its_actor_and_no_text(history):
 
 
 @pytest.mark.parametrize(
-    "statement", ["UPDATE audit_event SET action = ''", "DELETE FROM audit_event", "TRUNCATE audit_event"]
+    "statement", ["UPDATE {} SET workspace_id = workspace_id", "DELETE FROM {}", "TRUNCATE {}"]
 )
-def test_the_database_keeps_events_append_only(history, statement):
+@pytest.mark.parametrize("table", ["audit_event", "audit_checkpoint", "audit_pack"])
+def test_the_database_keeps_the_record_append_only(server, table, statement):
     with (
         pytest.raises(IntegrityError, match="append-only"),
         transaction.atomic(),
         connection.cursor() as cursor,
     ):
-        cursor.execute(statement)
+        cursor.execute(statement.format(table))
 
 
 def cut_the_end_and_move_the_head(tenant):

@@ -1,3 +1,5 @@
+from playwright.sync_api import expect
+
 from tests.console.pages import case_of, case_path, text
 from tests.tenant import WAIVER
 
@@ -30,3 +32,26 @@ def test_verifying_reports_a_whole_chain(tenant, admin):
     shown = text(admin.post(tenant.path("audit/verify/"), follow=True))
 
     assert f"all {tenant.events().count()} events check out" in shown
+
+
+def test_an_auditor_freezes_a_pack_and_signs_a_checkpoint_with_plain_forms(tenant):
+    auditor = tenant.member("auditor")
+    period = {"since": "2021-03-01", "until": "2021-03-31", "time_zone": "Europe/Berlin"}
+
+    packs = auditor.post(tenant.path("audit/packs/"), period, follow=True)
+    signed = auditor.post(tenant.path("audit/checkpoints/"), follow=True)
+
+    assert "2021-03-01 to 2021-03-31 Europe/Berlin" in text(packs)
+    assert "signed up to event 3" in text(signed)
+    assert "Give the first and the last day" in text(auditor.post(tenant.path("audit/packs/")), 400)
+
+
+def test_the_printed_report_has_its_figures_and_no_controls(tenant, admin, browse):
+    tenant.hold()
+    page = browse(admin, tenant.path("audit/report/"), color_scheme="dark")
+
+    page.emulate_media(media="print")
+
+    expect(page.get_by_role("img", name="Writes by verdict")).to_be_visible()
+    expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
+    expect(page.locator("nav:visible, button:visible, input:visible")).to_have_count(0)

@@ -1,0 +1,1 @@
+"""The searchable log, reports for a period, exports and signed audit packs."""
