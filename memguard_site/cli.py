@@ -15,12 +15,17 @@ DJANGO_COMMANDS = {
     "key": "create, list and revoke API keys",
     "policy": "show and change a workspace's policy",
     "skill": "submit, list and export skills",
-    "audit": "check a workspace's audit chain",
+    "audit": "check the audit chain; make reports and signed packs",
 }
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
+    if arguments[:2] == ["audit", "verify-pack"]:
+        # An auditor runs this on a machine that has no home, and must not get one.
+        from guard.reports import offline
+
+        return offline.main(arguments[2:])
     # Django parses these itself, --help included.
     if arguments and arguments[0] in (*DJANGO_COMMANDS, "manage"):
         command = arguments[1:] if arguments[0] == "manage" else arguments

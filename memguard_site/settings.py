@@ -23,6 +23,8 @@ SECRET_KEY = HOME.secret("secret_key")
 MEMGUARD_ENCRYPTION_KEY = HOME.secret("encryption_key")
 MEMGUARD_FINGERPRINT_KEY = HOME.secret("fingerprint_key")
 MEMGUARD_AUDIT_KEY = HOME.secret("audit_key")
+MEMGUARD_SIGNING_KEY = HOME.secret("signing_key")
+MEMGUARD_CHECKPOINT_DIR = HOME.path / "checkpoints"
 MEMGUARD_ENCODER_DIR = HOME.encoder_dir
 MEMGUARD_PROGRAMS_DIR = HOME.programs_dir
 MEMGUARD_REDIS_URL = HOME.redis_url
@@ -152,7 +154,7 @@ if MEMGUARD_REDIS_URL.startswith("unix://"):
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 10}
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CELERY_IMPORTS = ["guard.tasks.outbox", "guard.tasks.upkeep"]
+CELERY_IMPORTS = ["guard.tasks.checkpoints", "guard.tasks.outbox", "guard.tasks.upkeep"]
 # Without this, Celery reconnects to Postgres for every task.
 CELERY_DB_REUSE_MAX = 10_000
 CELERY_TASK_DEFAULT_QUEUE = "writes"
@@ -164,6 +166,7 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "guard.sweep", "schedule": 2.0, "options": {"expires": 30}},
     "expire": {"task": "guard.expire", "schedule": 300.0, "options": {"expires": 300}},
+    "checkpoint": {"task": "guard.checkpoint", "schedule": 3600.0, "options": {"expires": 3600}},
     "tidy": {"task": "guard.tidy", "schedule": 3600.0, "options": {"expires": 3600}},
 }
 

@@ -8,6 +8,7 @@ from django.db.models import prefetch_related_objects
 from rest_framework import serializers
 
 from guard.api.fields import JsonObject, Word
+from guard.api.replies import ReferencesOfCode
 from guard.policy import versions
 from guard.screening.skill.remarks import Severity
 from guard.screening.vocabulary import Origin, SourceClass, Trust
@@ -23,6 +24,7 @@ class RemarkReply(serializers.Serializer[Any]):
     file = serializers.CharField()
     line = serializers.IntegerField()
     detail = serializers.CharField()
+    references = ReferencesOfCode()
 
 
 class GateReply(serializers.Serializer[Any]):

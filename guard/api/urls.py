@@ -2,6 +2,7 @@ from django.urls import include, path, re_path
 from drf_spectacular.views import SpectacularAPIView
 
 from guard.api import (
+    audit,
     conflicts,
     consents,
     containment,
@@ -12,6 +13,7 @@ from guard.api import (
     oversight,
     problems,
     recall,
+    reports,
     reviews,
     skill_reviews,
     skills,
@@ -90,8 +92,16 @@ V1 = [
     path("policy/forecast/", oversight.Forecast.as_view(), name="forecast"),
     path("policy/precision/", oversight.Precision.as_view(), name="precision"),
     path("judge/", oversight.CurrentJudge.as_view(), name="judge"),
-    path("audit/verify/", oversight.Verify.as_view(), name="audit-verify"),
-    path("audit/events/", oversight.Events.as_view(), name="audit-events"),
+    path("audit/verify/", audit.Verify.as_view(), name="audit-verify"),
+    path("audit/events/", audit.Events.as_view(), name="audit-events"),
+    path("audit/reads/", audit.Reads.as_view(), name="audit-reads"),
+    path("audit/export/", audit.Export.as_view(), name="audit-export"),
+    path("audit/public-key/", audit.PublicKey.as_view(), name="audit-public-key"),
+    path("audit/checkpoints/", audit.Checkpoints.as_view(), name="audit-checkpoints"),
+    path("audit/checkpoints/<uuid:id>/", audit.OneCheckpoint.as_view(), name="audit-checkpoint"),
+    path("audit/report/", reports.PeriodReport.as_view(), name="audit-report"),
+    path("audit/packs/", reports.Packs.as_view(), name="audit-packs"),
+    path("audit/packs/<uuid:id>/", reports.OnePack.as_view(), name="audit-pack"),
 ]
 
 urlpatterns = [

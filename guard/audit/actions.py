@@ -67,3 +67,5 @@ class Action(models.TextChoices):
     CASE_WITHDRAWN = "case.withdrawn", "Case withdrawn"
     CASE_REOPENED = "case.reopened", "Case reopened"
     DECISION_UNDONE = "decision.undone", "Decision undone"
+    CHECKPOINT_SIGNED = "audit.checkpoint_signed", "Checkpoint signed"
+    PACK_FROZEN = "audit.pack_frozen", "Audit pack frozen"

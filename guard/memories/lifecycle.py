@@ -285,6 +285,7 @@ def _move(journal: Journal, memory: Memory, status: Status, action: Action) -> N
         trust=memory.trust,
         verdict=memory.verdict,
         observed_verdict=memory.observed_verdict or None,
+        rule=memory.rule or None,
         reasons=memory.reasons,
         source_class=memory.source_class,
         key_id=memory.credential_id,

@@ -75,6 +75,9 @@ ALLOWED = {
     **{(method, "judge/"): {"admin"} for method in ("GET", "PUT", "DELETE")},
     ("GET", "audit/verify/"): AUDITORS,
     ("GET", "audit/events/"): AUDITORS,
+    **{("GET", f"audit/{name}/"): AUDITORS for name in ("reads", "export", "public-key", "report")},
+    **{("GET", f"audit/{name}/<uuid:id>/"): AUDITORS for name in ("checkpoints", "packs")},
+    **{(verb, f"audit/{name}/"): AUDITORS for verb in ("GET", "POST") for name in ("checkpoints", "packs")},
 }
 
 

@@ -9,6 +9,7 @@ SIDEWAYS = """[...document.querySelectorAll("html, body *")]
     .map((e) => `${e.tagName}.${e.className}`)"""
 LISTS = ["", "queue/", "queue/?tab=low", "queue/?tab=decided", "blocked/", "memories/?status=all"]
 OTHERS = ["playground/", "policy/", "audit/", "keys/", "members/"]
+OTHERS += ["audit/?category=reads", "audit/report/", "audit/packs/", "audit/checkpoints/"]
 ENGINE = ["conflicts/", "graph/", "spaces/", "spaces/team/", "quality/", "classifier/", "decay/"]
 
 

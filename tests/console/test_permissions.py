@@ -4,7 +4,9 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
+from guard.audit import checkpoints
 from guard.console import urls
+from guard.reports import packs, periods
 from guard.workspaces import spaces
 from guard.workspaces.models import Member
 from tests.console.pages import case_of, case_path, statuses, text
@@ -60,6 +62,10 @@ TABLE = [
     ("judge", "post", ADMINS, 400),
     ("audit", "get", AUDITORS, 200),
     ("verify", "post", AUDITORS, 303),
+    *((f"audit-{name}", "get", AUDITORS, 200) for name in ("export", "public-key", "report")),
+    *((f"audit-{name}", "get", AUDITORS, 200) for name in ("checkpoints", "checkpoint", "packs", "pack")),
+    ("audit-checkpoints", "post", AUDITORS, 303),
+    ("audit-packs", "post", AUDITORS, 400),
     ("keys", "get", ADMINS, 200),
     ("keys", "post", ADMINS, 400),
     ("revoke", "post", ADMINS, 303),
@@ -80,6 +86,8 @@ def objects(tenant, decider):
     ids["key-classes"] = ids["revoke"]
     ids |= dict.fromkeys(["conflict", "unsettle"], tenant.contest(subject="bob")["id"])
     ids |= {"skill": "tidy", "skill-version": tenant.agent.skill()["id"]}
+    ids["audit-pack"] = packs.freeze(tenant.operator, periods.of()).id
+    ids["audit-checkpoint"] = checkpoints.catch_up(tenant.workspace.id).id
     member = Member.objects.get(user=decider.user)
     spaces.grant(tenant.operator, spaces.create(tenant.operator, "team"), member.id, spaces.Access.READ)
     of_a_memory = ["memory", "conversation", "delete", "restore", "keep", "demote", "verify-memory"]

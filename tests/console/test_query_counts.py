@@ -8,6 +8,7 @@ LISTS = [
     *("memories/", "memories/?status=all", "audit/", "keys/", "members/"),
     *("conflicts/", "decay/", "graph/", "quality/"),
     *("skills/", "skills/?tab=all", "skills/tidy/"),
+    *("audit/?category=reads", "audit/report/", "audit/packs/", "audit/checkpoints/"),
 ]
 
 
