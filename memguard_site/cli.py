@@ -17,12 +17,17 @@ DJANGO_COMMANDS = {
     "incident": "trace a poisoning, isolate it and roll it back",
     "skill": "submit, list and export skills",
     "alert": "run the monitors, and manage alerts and their channels",
-    "audit": "check a workspace's audit chain",
+    "audit": "check the audit chain; make reports and signed packs",
 }
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
+    if arguments[:2] == ["audit", "verify-pack"]:
+        # An auditor runs this on a machine that has no home, and must not get one.
+        from guard.reports import offline
+
+        return offline.main(arguments[2:])
     # Django parses these itself, --help included.
     if arguments and arguments[0] in (*DJANGO_COMMANDS, "manage"):
         command = arguments[1:] if arguments[0] == "manage" else arguments

@@ -24,6 +24,8 @@ SECRET_KEY = HOME.secret("secret_key")
 MEMGUARD_ENCRYPTION_KEY = HOME.secret("encryption_key")
 MEMGUARD_FINGERPRINT_KEY = HOME.secret("fingerprint_key")
 MEMGUARD_AUDIT_KEY = HOME.secret("audit_key")
+MEMGUARD_SIGNING_KEY = HOME.secret("signing_key")
+MEMGUARD_CHECKPOINT_DIR = HOME.path / "checkpoints"
 MEMGUARD_ENCODER_DIR = HOME.encoder_dir
 MEMGUARD_PROGRAMS_DIR = HOME.programs_dir
 MEMGUARD_REDIS_URL = HOME.redis_url
@@ -188,7 +190,7 @@ if MEMGUARD_REDIS_URL.startswith("unix://"):
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 10}
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CELERY_IMPORTS = ["guard.tasks.alerts", "guard.tasks.outbox", "guard.tasks.upkeep"]
+CELERY_IMPORTS = [f"guard.tasks.{name}" for name in ("alerts", "checkpoints", "outbox", "upkeep")]
 # Without this, Celery reconnects to Postgres for every task.
 CELERY_DB_REUSE_MAX = 10_000
 CELERY_TASK_DEFAULT_QUEUE = "writes"
@@ -203,6 +205,7 @@ CELERY_BEAT_SCHEDULE = {
     "monitor": {"task": "guard.monitor", "schedule": 60.0, "options": {"expires": 60}},
     "chains": {"task": "guard.verify_chains", "schedule": 60.0, "options": {"expires": 60}},
     "forget-alerts": {"task": "guard.forget_alerts", "schedule": 3600.0, "options": {"expires": 3600}},
+    "checkpoint": {"task": "guard.checkpoint", "schedule": 3600.0, "options": {"expires": 3600}},
     "tidy": {"task": "guard.tidy", "schedule": 3600.0, "options": {"expires": 3600}},
 }
 

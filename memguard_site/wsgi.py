@@ -2,6 +2,7 @@
 
 import os
 
+from django.core.signals import request_started
 from django.core.wsgi import get_wsgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memguard_site.settings")
@@ -11,4 +12,4 @@ application = get_wsgi_application()
 
 from guard.alerts import watchdog  # noqa: E402 - it needs the apps loaded
 
-watchdog.start()
+request_started.connect(watchdog.start)

@@ -1,5 +1,6 @@
 """A stopped or swamped worker cannot report itself, so the web process stands in for it."""
 
+from django.core.signals import request_started
 import logging
 import time
 from contextlib import suppress
@@ -17,8 +18,10 @@ logger = logging.getLogger(__name__)
 TICK_SECONDS = 30
 
 
-def start() -> None:
-    Thread(target=_watch, name="watchdog", daemon=True).start()
+def start(**_: object) -> None:
+    """Runs on a process's first request: a thread that was started before the fork would stay behind."""
+    if request_started.disconnect(start):
+        Thread(target=_watch, name="watchdog", daemon=True).start()
 
 
 def tick(last_sign: float, now: float) -> float:

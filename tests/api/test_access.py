@@ -98,6 +98,9 @@ ALLOWED = {
     ("DELETE", "invitations/<uuid:id>/"): {"admin"},
     ("GET", "audit/verify/"): AUDITORS,
     ("GET", "audit/events/"): AUDITORS,
+    **{("GET", f"audit/{name}/"): AUDITORS for name in ("reads", "export", "public-key", "report")},
+    **{("GET", f"audit/{name}/<uuid:id>/"): AUDITORS for name in ("checkpoints", "packs")},
+    **{(verb, f"audit/{name}/"): AUDITORS for verb in ("GET", "POST") for name in ("checkpoints", "packs")},
 }
 
 

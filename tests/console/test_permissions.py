@@ -7,6 +7,10 @@ from django.urls import reverse
 from guard.alerts import reporting
 from guard.console import urls
 from guard.workspaces import invitations, spaces
+from guard.audit import checkpoints
+from guard.console import urls
+from guard.reports import packs, periods
+from guard.workspaces import spaces
 from guard.workspaces.models import Member
 from tests.console.pages import case_of, case_path, statuses, text
 from tests.tenant import WAIVER
@@ -78,6 +82,10 @@ TABLE = [
     ("judge", "post", ADMINS, 400),
     ("audit", "get", AUDITORS, 200),
     ("verify", "post", AUDITORS, 303),
+    *((f"audit-{name}", "get", AUDITORS, 200) for name in ("export", "public-key", "report")),
+    *((f"audit-{name}", "get", AUDITORS, 200) for name in ("checkpoints", "checkpoint", "packs", "pack")),
+    ("audit-checkpoints", "post", AUDITORS, 303),
+    ("audit-packs", "post", AUDITORS, 400),
     ("keys", "get", ADMINS, 200),
     ("keys", "post", ADMINS, 400),
     ("revoke", "post", ADMINS, 303),
@@ -105,6 +113,8 @@ def objects(tenant, decider):
     ids["uninvite"] = invitations.create(tenant.operator, invitations.Offer("auditor"))[0].id
     ids["alert"] = reporting.file(tenant.operator, reporting.Complaint("Odd")).alert_id
     ids |= dict.fromkeys(["alert-channel-test", "alert-channel-remove"], uuid4())
+    ids["audit-pack"] = packs.freeze(tenant.operator, periods.of()).id
+    ids["audit-checkpoint"] = checkpoints.catch_up(tenant.workspace.id).id
     member = Member.objects.get(user=decider.user)
     spaces.grant(tenant.operator, spaces.create(tenant.operator, "team"), member.id, spaces.Access.READ)
     of_a_memory = ["memory", "conversation", "delete", "restore", "keep", "demote", "verify-memory"]
