@@ -1,9 +1,8 @@
-"""Routes for the policy, the judge and the audit chain."""
+"""Routes for the judge and the audit chain."""
 
 from http import HTTPStatus
 from typing import Any
 
-from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -15,42 +14,9 @@ from guard.api.schema import results
 from guard.audit import chain
 from guard.audit.actions import Action
 from guard.audit.models import Event
-from guard.errors import Invalid, NotFound
-from guard.intake.forecast import forecast
-from guard.policy import judges, versions
-from guard.review import precision
-from guard.screening.policy import Policy, PolicyError
+from guard.errors import NotFound
+from guard.policy import judges
 from guard.workspaces.access import Permission
-
-
-class PolicyRequest(Input):
-    policy = JsonObject(help_text="Settings that are left out take their default.")
-    based_on = serializers.IntegerField(required=False, help_text="Refuse if the current version is another.")
-
-
-class PolicyReply(serializers.Serializer[Any]):
-    version = serializers.IntegerField(source="number")
-    policy = JsonObject(source="policy.to_document")
-
-
-class ForecastReply(serializers.Serializer[Any]):
-    days = serializers.FloatField()
-    writes = serializers.IntegerField()
-    would_block = serializers.IntegerField()
-    would_quarantine = serializers.IntegerField()
-    high_stakes_groups = serializers.IntegerField()
-    high_stakes_groups_per_day = serializers.FloatField()
-    low_stakes_groups = serializers.IntegerField()
-
-
-class PrecisionReply(serializers.Serializer[Any]):
-    reason = serializers.CharField()
-    detector = serializers.CharField()
-    percent = serializers.IntegerField(help_text="The share of decided groups that were rejected or edited.")
-    rejected = serializers.IntegerField()
-    edited = serializers.IntegerField()
-    approved = serializers.IntegerField()
-    kept = serializers.IntegerField()
 
 
 class JudgeRequest(Input):
@@ -92,44 +58,6 @@ class EventReply(serializers.Serializer[Any]):
     target_id = serializers.UUIDField(allow_null=True)
     facts = JsonObject(source="data")
     digest = serializers.CharField()
-
-
-class CurrentPolicy(Endpoint):
-    requires = {"GET": Permission.VIEW, "PUT": Permission.ADMINISTER}
-
-    @extend_schema(responses=PolicyReply)
-    def get(self, request: Request) -> Response:
-        """The policy in force."""
-        return Response(PolicyReply(versions.current(self.caller.workspace_id)).data)
-
-    @extend_schema(request=PolicyRequest, responses=PolicyReply)
-    def put(self, request: Request) -> Response:
-        """Publish a new version of the policy."""
-        self.caller.require_every_subject()
-        body = self.body(PolicyRequest)
-        try:
-            policy = Policy.from_document(body["policy"])
-        except PolicyError as error:
-            raise Invalid("policy", str(error)) from None
-        return Response(PolicyReply(versions.publish(self.caller, policy, body.get("based_on"))).data)
-
-
-class Forecast(Endpoint):
-    requires = {"GET": Permission.VIEW}
-
-    @extend_schema(responses=ForecastReply)
-    def get(self, request: Request) -> Response:
-        """The review load that the last week's writes in observe mode would have made."""
-        return Response(ForecastReply(forecast(self.caller, timezone.now())).data)
-
-
-class Precision(Endpoint):
-    requires = {"GET": Permission.VIEW}
-
-    @extend_schema(responses=results("Precision", PrecisionReply))
-    def get(self, request: Request) -> Response:
-        """How often each rule was right to hold, by the decisions made."""
-        return Response({"results": PrecisionReply(precision.by_rule(self.caller), many=True).data})
 
 
 class CurrentJudge(Endpoint):

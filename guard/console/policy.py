@@ -1,6 +1,5 @@
 """The policy in force, its versions, and publishing the next one after a preview."""
 
-import difflib
 from dataclasses import replace
 from typing import Any
 
@@ -8,10 +7,14 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.utils import timezone
 
-from guard.console.forms import PolicyForm
+from guard.console.forms import PolicyForm, valid
+from guard.console.policy_forms import DraftForm
+from guard.console.policy_items import listed
 from guard.console.visit import PAGE_SIZE, Visit, page
-from guard.errors import Conflict
+from guard.errors import Conflict, Invalid
 from guard.intake.forecast import forecast
+from guard.learning import regressions, runs
+from guard.learning.models import Run
 from guard.policy import versions
 from guard.review import precision
 from guard.screening.decision import Rule
@@ -21,35 +24,78 @@ from guard.workspaces.access import Permission
 
 @page(Permission.VIEW, ["GET", "POST"])
 def policy(visit: Visit) -> HttpResponse:
-    current = versions.current(visit.caller.workspace_id)
+    current, sent = versions.current(visit.caller.workspace_id), visit.request.POST
     if not visit.is_post:
-        return _show(
-            visit,
-            current,
-            PolicyForm(initial={"document": current.policy.to_yaml(), "based_on": current.number}),
-        )
+        initial = {"document": current.policy.to_yaml(), "based_on": current.number}
+        return _show(visit, current, PolicyForm(initial=initial))
     visit.caller.require(Permission.ADMINISTER)
-    form = PolicyForm(visit.request.POST)
-    if not form.is_valid():
-        return _show(visit, current, form)
-    try:
-        draft = Policy.from_yaml(form.cleaned_data["document"])
-        if "publish" not in visit.request.POST:
-            return _show(visit, current, form, draft)
-        published = versions.publish(visit.caller, draft, form.cleaned_data["based_on"])
-    except (PolicyError, Conflict) as error:
-        form.add_error("document", str(error))
-        return _show(visit, current, form)
-    messages.success(visit.request, f"Version {published.number} is in force.")
-    return visit.redirect("policy")
+    if "reverts" in sent and "document" not in sent:
+        earlier = versions.get(visit.caller.workspace_id, valid(DraftForm(sent)).cleaned_data["reverts"] or 0)
+        return preview(visit, earlier.policy, current.number, earlier.number)
+    form = PolicyForm(sent)
+    if form.is_valid():
+        try:
+            return _act(visit, Policy.from_yaml(form.cleaned_data["document"]))
+        except (PolicyError, Invalid, Conflict) as error:
+            form.add_error("document", str(error))
+    return _show(visit, current, form)
 
 
-def _show(
-    visit: Visit, current: versions.Current, form: PolicyForm, draft: Policy | None = None
+def preview(
+    visit: Visit, draft: Policy, based_on: int, reverts: int | None = None, status: int = 200
 ) -> HttpResponse:
+    """Show what a draft would change, with the buttons that backtest and publish it."""
+    workspace_id = visit.caller.workspace_id
+    current, draft = versions.current(workspace_id), versions.storable(workspace_id, draft)
+    cases, lost = (
+        regressions.visible(visit.caller),
+        regressions.let_through(workspace_id, current.policy, draft),
+    )
+    context = {
+        "current": current,
+        "draft": draft,
+        "based_on": based_on,
+        "reverts": reverts,
+        "changes": versions.changes(current.policy, draft),
+        "cases": cases.count(),
+        "lost": len(lost),
+        "items": listed(visit, list(cases.filter(id__in=lost)[:PAGE_SIZE])),
+        "limit": runs.DEFAULT_LIMIT,
+    }
+    return visit.render("policy_draft", context, status)
+
+
+def _act(visit: Visit, draft: Policy) -> HttpResponse:
+    sent = visit.request.POST
+    data = valid(DraftForm(sent)).cleaned_data
+    if "backtest" in sent:
+        run = runs.backtest(visit.caller, draft, data["limit"] or runs.DEFAULT_LIMIT, data["based_on"])
+        return visit.redirect("policy-run", run.id)
+    if "publish" not in sent:
+        return preview(visit, draft, data["based_on"])
+    try:
+        if data["reverts"] is None:
+            published = versions.publish(visit.caller, draft, data["based_on"], override=data["override"])
+        else:
+            published = versions.revert(
+                visit.caller, data["reverts"], data["based_on"], override=data["override"]
+            )
+    except Conflict as refusal:
+        if refusal.code != "regression":
+            raise
+        visit.note(refusal)
+        return preview(visit, draft, data["based_on"], data["reverts"], refusal.status)
+    messages.success(visit.request, f"Version {published.number} is in force.")
+    begun = runs.visible(visit.caller).filter(kind=Run.Kind.RESCAN, baseline=data["based_on"]).first()
+    return visit.redirect("policy-run", begun.id) if begun else visit.redirect("policy")
+
+
+def _show(visit: Visit, current: versions.Current, form: PolicyForm) -> HttpResponse:
     observing = current.policy.mode is Mode.OBSERVE
-    history = list(versions.history(visit.caller.workspace_id)[: PAGE_SIZE + 1])
-    policies = [*(Policy.from_document(version.document) for version in history), Policy.default()]
+    found = visit.page_of(versions.history(visit.caller.workspace_id))
+    history = list(found)
+    oldest = versions.get(visit.caller.workspace_id, history[-1].number - 1 if history else 0).policy
+    policies = [*(Policy.from_document(version.document) for version in history), oldest]
     context: dict[str, Any] = {
         "current": current,
         "form": form,
@@ -58,18 +104,10 @@ def _show(
         "forecast": forecast(visit.caller, timezone.now()),
         "rules": list(Rule),
         "records": precision.by_rule(visit.caller),
+        "page": found,
         "history": [
-            (version, _changes(policies[place + 1], policies[place], context_lines=0))
-            for place, version in enumerate(history[:PAGE_SIZE])
+            (version, versions.changes(policies[place + 1], policies[place], context_lines=0))
+            for place, version in enumerate(history)
         ],
-        "draft": draft,
-        "changes": _changes(current.policy, draft, context_lines=2) if draft else [],
     }
     return visit.render("policy", context, 400 if form.errors else 200)
-
-
-def _changes(before: Policy, after: Policy, context_lines: int) -> list[tuple[str, str]]:
-    lines = difflib.unified_diff(before.to_yaml().splitlines(), after.to_yaml().splitlines(), n=context_lines)
-    kinds = {"+": "added", "-": "removed", " ": "same"}
-    # The first two lines name the files.
-    return [(kinds[line[0]], line[1:]) for line in list(lines)[2:] if line[0] in kinds]

@@ -15,7 +15,6 @@ from guard.audit.journal import Journal
 from guard.errors import Invalid
 from guard.learning import regressions, replaying
 from guard.learning.models import RegressionCase
-from guard.memories.locks import hold_off_erasure
 from guard.memories.models import Memory, Status
 from guard.policy import versions
 from guard.screening.custom.rules import CustomRule, Target
@@ -137,12 +136,7 @@ def _record(
     journal: Journal, number: int, held: list[replaying.Item], rule_name: str, incident_id: UUID
 ) -> None:
     workspace_id, ids = journal.actor.workspace_id, [item.row.id for item in held]
-    hold_off_erasure(workspace_id)
-    left = {
-        id_
-        for model in (Memory, Version)
-        for id_ in model.objects.filter(id__in=ids).values_list("id", flat=True)
-    }
+    left = replaying.unerased(workspace_id, ids)
     common = {"workspace_id": workspace_id, "incident_id": incident_id, "rule_name": rule_name}
     cases = [
         RegressionCase(policy_version=number, **common, **item.link) for item in held if item.row.id in left

@@ -1,10 +1,12 @@
-"""Judge a stored memory or skill again under any policy, changing nothing. Never inside a transaction."""
+"""Judge a stored memory or skill again under any policy, changing nothing. Models may be run."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from uuid import UUID
 
 from guard.memories import vault
+from guard.memories.locks import hold_off_erasure
 from guard.memories.models import Memory
 from guard.screening import detection
 from guard.screening.custom import matching
@@ -126,6 +128,13 @@ def items(memories: Iterable[Memory] = (), skills: Iterable[Version] = ()) -> It
     while chunk := list(islice(rows, CHUNK)):
         writes = vault.reveal(chunk)
         yield from (StoredMemory(memory, writes[memory.id]) for memory in chunk)
+
+
+def unerased(workspace_id: UUID, ids: Sequence[UUID | None]) -> set[UUID]:
+    """Those of these items that are still there, as they will be until the transaction ends."""
+    hold_off_erasure(workspace_id)
+    memories, skills = Memory.objects.filter(id__in=ids), Version.objects.filter(id__in=ids)
+    return {*memories.values_list("id", flat=True), *skills.values_list("id", flat=True)}
 
 
 def is_held(item: Item, policy: Policy) -> bool:

@@ -32,10 +32,11 @@ def get(caller: Caller, run_id: UUID) -> Run:
     raise NotFound("backtest or rescan")
 
 
-def backtest(caller: Caller, draft: Policy, limit: int = DEFAULT_LIMIT) -> Run:
+def backtest(caller: Caller, draft: Policy, limit: int = DEFAULT_LIMIT, based_on: int | None = None) -> Run:
     """Compare a draft with the policy in force, on the newest `limit` memories and as many skill versions."""
     if not 1 <= limit <= MAX_LIMIT:
         raise Invalid("limit", f"limit is a whole number from 1 to {MAX_LIMIT:,}.")
+    versions.require_latest(versions.current(caller.workspace_id), based_on)
     document = versions.storable(caller.workspace_id, draft).to_document()
     return _by_hand(caller, Run(kind=Run.Kind.BACKTEST, document=document), limit)
 

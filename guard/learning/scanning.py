@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from uuid import UUID
@@ -14,7 +14,7 @@ from guard.intake import holding
 from guard.learning import replaying, runs
 from guard.learning.models import Change, Effect, Run
 from guard.learning.replaying import Item, Judgement, StoredMemory, StoredSkill
-from guard.memories.locks import alone, hold_off_erasure
+from guard.memories.locks import alone
 from guard.memories.models import Memory, Status
 from guard.outbox.delivery import Busy, Topic, send
 from guard.policy import versions
@@ -22,13 +22,13 @@ from guard.screening.custom import matching
 from guard.screening.policy import Policy
 from guard.screening.vocabulary import Verdict
 from guard.skills import rechecking
-from guard.skills.models import Version
 
 logger = logging.getLogger(__name__)
 
 SECONDS_PER_TASK = 2.0
 ITEMS_PER_TASK = 500
 MAX_ATTEMPTS = 3
+PAUSE_SECONDS = 0.3
 # For each effect. Further changes are only counted.
 CHANGES_KEPT = 1000
 
@@ -44,6 +44,19 @@ def advance(workspace_id: UUID, ids: Sequence[UUID]) -> None:
                 raise Busy
             if run := Run.objects.filter(workspace_id=workspace_id, id=id_, state=Run.State.RUNNING).first():
                 _step(run)
+
+
+def follow(run: Run) -> Iterator[int]:
+    """Yield its progress until it ends. It takes turns with the workers, and so ends without any."""
+    while run.state == Run.State.RUNNING:
+        examined = run.examined
+        try:
+            advance(run.workspace_id, [run.id])
+        except Busy:
+            time.sleep(PAUSE_SECONDS)
+        run.refresh_from_db()
+        if run.examined > examined:
+            yield run.examined
 
 
 def _step(run: Run) -> None:
@@ -63,11 +76,11 @@ def _step(run: Run) -> None:
     if not run.skills_left and not run.memories_left:
         run.state = Run.State.FINISHED
     with transaction.atomic():
-        hold_off_erasure(run.workspace_id)
+        left = replaying.unerased(run.workspace_id, [_item_id(change) for change in changes])
         if not running.select_for_update().first():
             return
         run.save()
-        _store(run, changes)
+        run.changes.add(*(change for change in changes if _item_id(change) in left), bulk=False)
         if run.state == Run.State.RUNNING:
             send(run.workspace_id, Topic.SCAN, [run.id])
 
@@ -107,16 +120,8 @@ def _safely(examine: Callable[[Item], Change | None], item: Item, run: Run) -> C
     return None
 
 
-def _store(run: Run, changes: list[Change]) -> None:
-    ids = [change.memory_id or change.skill_id for change in changes]
-    left = {
-        id_
-        for model in (Memory, Version)
-        for id_ in model.objects.filter(id__in=ids).values_list("id", flat=True)
-    }
-    for change in changes:
-        change.run = run
-    Change.objects.bulk_create(change for change, id_ in zip(changes, ids, strict=True) if id_ in left)
+def _item_id(change: Change) -> UUID | None:
+    return change.memory_id or change.skill_id
 
 
 def _examiner(run: Run) -> Callable[[Item], Change | None]:

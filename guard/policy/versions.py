@@ -86,6 +86,11 @@ def storable(workspace_id: UUID, policy: Policy) -> Policy:
         raise Invalid("policy", str(error)) from None
 
 
+def require_latest(latest: Current, based_on: int | None) -> None:
+    if based_on is not None and based_on != latest.number:
+        raise Conflict("policy_changed", f"Version {latest.number} was published in the meantime.")
+
+
 def publish(
     caller: Caller,
     policy: Policy,
@@ -103,8 +108,7 @@ def publish(
     policy = storable(caller.workspace_id, policy)
     while True:
         before = current(caller.workspace_id)
-        if based_on is not None and based_on != before.number:
-            raise Conflict("policy_changed", f"Version {before.number} was published in the meantime.")
+        require_latest(before, based_on)
         # Replaying runs models, so it comes before the transaction, and again if another version got in.
         lost = _replay(caller, before.policy, policy, override)
         with audited(caller.actor) as journal:
