@@ -56,6 +56,6 @@ def remove(caller: Caller, case_id: UUID) -> None:
 
 
 def _items(cases: Sequence[RegressionCase]) -> list[replaying.Item]:
-    memories = Memory.objects.defer("terms").filter(id__in={case.memory_id for case in cases} - {None})
-    skills = Version.objects.filter(id__in={case.skill_id for case in cases} - {None})
+    memories = Memory.objects.defer("terms").filter(id__in=[one.memory_id for one in cases if one.memory_id])
+    skills = Version.objects.filter(id__in=[one.skill_id for one in cases if one.skill_id])
     return list(replaying.items(memories, skills))

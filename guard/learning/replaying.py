@@ -130,7 +130,7 @@ def items(memories: Iterable[Memory] = (), skills: Iterable[Version] = ()) -> It
         yield from (StoredMemory(memory, writes[memory.id]) for memory in chunk)
 
 
-def unerased(workspace_id: UUID, ids: Sequence[UUID | None]) -> set[UUID]:
+def unerased(workspace_id: UUID, ids: Sequence[UUID]) -> set[UUID]:
     """Those of these items that are still there, as they will be until the transaction ends."""
     hold_off_erasure(workspace_id)
     memories, skills = Memory.objects.filter(id__in=ids), Version.objects.filter(id__in=ids)

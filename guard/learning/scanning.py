@@ -76,7 +76,7 @@ def _step(run: Run) -> None:
     if not run.skills_left and not run.memories_left:
         run.state = Run.State.FINISHED
     with transaction.atomic():
-        left = replaying.unerased(run.workspace_id, [_item_id(change) for change in changes])
+        left = replaying.unerased(run.workspace_id, [id_ for id_ in map(_item_id, changes) if id_])
         if not running.select_for_update().first():
             return
         run.save()

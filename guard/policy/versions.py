@@ -61,11 +61,18 @@ def get(workspace_id: UUID, number: int) -> Current:
 
 
 def changes(before: Policy, after: Policy, context_lines: int = 2) -> list[tuple[str, str]]:
-    """The lines of YAML that differ, each as added, removed or same."""
-    lines = difflib.unified_diff(before.to_yaml().splitlines(), after.to_yaml().splitlines(), n=context_lines)
-    kinds = {"+": "added", "-": "removed", " ": "same"}
-    # The first two lines name the files.
-    return [(kinds[line[0]], line[1:]) for line in list(lines)[2:] if line[0] in kinds]
+    """The lines of YAML that differ, each as added, removed or same. "…" stands for lines left out."""
+    old, new = before.to_yaml().splitlines(), after.to_yaml().splitlines()
+    lines: list[tuple[str, str]] = []
+    for group in difflib.SequenceMatcher(None, old, new, autojunk=False).get_grouped_opcodes(context_lines):
+        lines += [("same", "…")] * bool(lines and context_lines)
+        # Rules have the same fields, so a change inside one must say which.
+        if "".join(old[(first := group[0][1]) : first + 1]).startswith(" "):
+            lines.append(("same", next(line for line in old[first::-1] if not line.startswith(" "))))
+        for tag, old_start, old_end, new_start, new_end in group:
+            lines += [("same" if tag == "equal" else "removed", line) for line in old[old_start:old_end]]
+            lines += [("added", line) for line in new[new_start:new_end] if tag != "equal"]
+    return lines
 
 
 def storable(workspace_id: UUID, policy: Policy) -> Policy:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from guard.errors import Invalid
-from guard.policy.versions import storable
+from guard.policy.versions import changes, storable
 from guard.screening.custom import limits
 from guard.screening.decision import Rule, decide, screen
 from guard.screening.findings import Finding, Hit
@@ -181,6 +181,17 @@ def test_rules_read_skills(rule, head, body, held):
     )
 
     assert [remark.code for remark in remarks] == ["custom.quarantine"] * held
+
+
+def test_a_diff_names_the_rule_that_changed():
+    before, after = (policy(term("a"), term("b", shadow=shadow)) for shadow in (True, False))
+
+    assert changes(before, before) == []
+    assert changes(before, after, context_lines=0) == [
+        ("same", "- name: term-2"),
+        ("removed", "  shadow: true"),
+        ("added", "  shadow: false"),
+    ]
 
 
 def test_authority_is_narrowed_by_source():
