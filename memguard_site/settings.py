@@ -43,6 +43,7 @@ INSTALLED_APPS = [
     "guard.console",
     "guard.conversations",
     "guard.intake",
+    "guard.learning",
     "guard.memories",
     "guard.outbox",
     "guard.policy",

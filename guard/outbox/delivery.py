@@ -33,6 +33,7 @@ class Topic(StrEnum):
     EMBED = "memories.embed"
     RESCREEN = "memories.rescreen"
     POLICY_PUBLISHED = "policy.published"
+    SCAN = "policy.scan"
     GATE = "skills.gate"
     RESCAN_SKILLS = "skills.rescan"
     RETRACE_SKILLS = "skills.retrace"

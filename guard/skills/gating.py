@@ -23,7 +23,7 @@ from guard.screening.skill import trials
 from guard.screening.skill.remarks import Remark, Severity, capped
 from guard.screening.vocabulary import Trust
 from guard.skills import lifecycle, origins, records, risk
-from guard.skills.checks import CHECKS, Found
+from guard.skills.checks import CHECKS, Found, trial_rules
 from guard.skills.models import Gate, GateResult, GateStatus, Parent, SkillStatus, Version
 
 logger = logging.getLogger(__name__)
@@ -38,7 +38,9 @@ def advance(workspace_id: UUID, ids: Sequence[UUID]) -> None:
             if not (version := records.pending([id_]).filter(workspace_id=workspace_id).first()):
                 continue
             gate = Gate(version.gates.count() + 1)
-            if gate is Gate.SANDBOX_TRIAL and trials.plan(version.bundle):
+            if gate is Gate.SANDBOX_TRIAL and (
+                trials.plan(version.bundle) or trial_rules(version, versions.current(workspace_id).policy)
+            ):
                 # One at a time on each machine, so that trials never occupy every worker.
                 _take(held, f"trial/{socket.gethostname()}")
             _run(version, gate)

@@ -20,10 +20,15 @@ from guard.skills.models import RESTORABLE, Gate, GateStatus, Parent, SkillStatu
 def rescan(workspace_id: UUID, ids: Sequence[UUID]) -> None:
     policy = versions.current(workspace_id).policy
     for version in _passed_unseen(workspace_id).filter(id__in=ids):
-        if remarks := danger.by_rules(version.bundle, policy) or danger.by_rules(
-            serving.summary(version), policy
+        source = SourceClass(version.source_class)
+        if remarks := danger.by_rules(version.bundle, policy, source) or danger.by_rules(
+            serving.summary(version), policy, source
         ):
-            _hold(version, [risk.reason("held_on_the_way_out"), *remarks])
+            hold(version, remarks)
+
+
+def hold(version: Version, remarks: Sequence[Remark]) -> None:
+    _hold(version, [risk.reason("held_on_the_way_out"), *remarks])
 
 
 def retrace(workspace_id: UUID, turn_ids: Sequence[UUID]) -> None:

@@ -19,7 +19,7 @@ from guard.policy import versions
 from guard.screening.policy import Policy
 from guard.screening.skill import danger, sensitive
 from guard.screening.skill.bundle import MAIN, Bundle
-from guard.screening.vocabulary import Trust
+from guard.screening.vocabulary import SourceClass, Trust
 from guard.skills import records
 from guard.skills.models import SkillStatus, Version
 from guard.workspaces import clearance
@@ -113,7 +113,9 @@ def _passes(version: Version, policy: Policy, *, whole: bool = True) -> bool:
     """What today's rules would hold goes to review, unless a reviewer has signed this very content."""
     if version.reviewed or (identity := (version.id, hash(policy), whole)) in _harmless:
         return True
-    if danger.by_rules(version.bundle if whole else summary(version), policy):
+    if danger.by_rules(
+        version.bundle if whole else summary(version), policy, SourceClass(version.source_class)
+    ):
         send(version.workspace_id, Topic.RESCAN_SKILLS, [version.id])
         return False
     _remember(_harmless, identity)

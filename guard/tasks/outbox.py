@@ -3,6 +3,7 @@
 from celery import shared_task
 
 from guard.intake import extracting, holding, placing, retracing, settling
+from guard.learning import scanning
 from guard.memories import indexing
 from guard.outbox import broker, delivery
 from guard.outbox.delivery import Handler, Topic
@@ -20,6 +21,7 @@ HANDLERS: dict[Topic, Handler] = {
     Topic.EMBED: indexing.embed_missing,
     Topic.RESCREEN: holding.rescreen,
     Topic.POLICY_PUBLISHED: holding.open_missing_cases,
+    Topic.SCAN: scanning.advance,
     Topic.GATE: gating.advance,
     Topic.RESCAN_SKILLS: rechecking.rescan,
     Topic.RETRACE_SKILLS: rechecking.retrace,

@@ -70,6 +70,20 @@ ALLOWED = {
     },
     ("GET", "policy/"): REVIEWERS | AUDITORS,
     ("PUT", "policy/"): {"admin"},
+    **{
+        ("GET", f"policy/{rest}/"): REVIEWERS | AUDITORS
+        for rest in ("versions", "versions/<int:number>", "regressions")
+    },
+    **{
+        ("GET", f"policy/runs/{rest}"): REVIEWERS | AUDITORS
+        for rest in ("", "<uuid:id>/", "<uuid:id>/changes/")
+    },
+    **{
+        ("POST", f"policy/{rest}/"): {"admin"}
+        for rest in ("versions/<int:number>/revert", "backtests", "rescans")
+    },
+    ("GET", "policy/shadow/"): REVIEWERS,
+    ("DELETE", "policy/regressions/<uuid:id>/"): {"admin"},
     ("GET", "policy/forecast/"): REVIEWERS | AUDITORS,
     ("GET", "policy/precision/"): REVIEWERS | AUDITORS,
     **{(method, "judge/"): {"admin"} for method in ("GET", "PUT", "DELETE")},
@@ -79,7 +93,7 @@ ALLOWED = {
 
 
 def filled(route):
-    route = route.replace("<path:subject>", "alice")
+    route = route.replace("<path:subject>", "alice").replace("<int:number>", "0")
     return route.replace("<uuid:id>", str(uuid.uuid4())).replace("<str:name>", "team")
 
 

@@ -5,6 +5,7 @@ from django.test import Client
 from django.urls import reverse
 
 from guard.console import urls
+from guard.learning import runs
 from guard.workspaces import spaces
 from guard.workspaces.models import Member
 from tests.console.pages import case_of, case_path, statuses, text
@@ -56,6 +57,11 @@ TABLE = [
     ("playground", "post", REVIEWERS, 400),
     ("policy", "get", EVERYONE, 200),
     ("policy", "post", ADMINS, 400),
+    *((f"policy-{name}", "get", EVERYONE, 200) for name in ("rules", "runs", "run", "regressions")),
+    *((f"policy-{name}", "post", ADMINS, 400) for name in ("settings", "rules", "regressions")),
+    ("policy-settings", "get", ADMINS, 200),
+    ("policy-runs", "post", ADMINS, 303),
+    ("policy-shadow", "get", REVIEWERS, 200),
     ("judge", "get", ADMINS, 200),
     ("judge", "post", ADMINS, 400),
     ("audit", "get", AUDITORS, 200),
@@ -80,6 +86,7 @@ def objects(tenant, decider):
     ids["key-classes"] = ids["revoke"]
     ids |= dict.fromkeys(["conflict", "unsettle"], tenant.contest(subject="bob")["id"])
     ids |= {"skill": "tidy", "skill-version": tenant.agent.skill()["id"]}
+    ids["policy-run"] = runs.rescan(tenant.operator).id
     member = Member.objects.get(user=decider.user)
     spaces.grant(tenant.operator, spaces.create(tenant.operator, "team"), member.id, spaces.Access.READ)
     of_a_memory = ["memory", "conversation", "delete", "restore", "keep", "demote", "verify-memory"]
