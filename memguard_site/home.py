@@ -4,8 +4,11 @@ import hashlib
 import os
 import secrets
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 from urllib.parse import quote
 
 DATABASE_NAME = "memguard"
@@ -15,6 +18,12 @@ REDIS_SOCKET = "redis.sock"
 
 # The kernel allows 107 bytes, and macOS 103.
 LONGEST_SOCKET_PATH = 100
+
+ENCRYPTION_KEY = "encryption_key"
+OLD_KEYS_VARIABLE = "MEMGUARD_OLD_ENCRYPTION_KEYS"
+
+# A secret from the environment has no file, so only its use shows that it exists.
+_used_secrets: set[str] = set()
 
 
 @dataclass(frozen=True)
@@ -39,6 +48,10 @@ class Home:
     @property
     def postgres_dir(self) -> Path:
         return self.path / "postgres"
+
+    @property
+    def secrets_dir(self) -> Path:
+        return self.path / "secrets"
 
     @property
     def logs_dir(self) -> Path:
@@ -85,20 +98,102 @@ class Home:
 
     def create(self) -> None:
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for folder in (self.path / "secrets", self.logs_dir, self.run_dir):
+        for folder in (self.secrets_dir, self.logs_dir, self.run_dir):
             folder.mkdir(mode=0o700, exist_ok=True)
 
     def secret(self, name: str) -> str:
         """Return $MEMGUARD_<NAME>, or else a random secret that is made on first use and kept."""
-        if given := os.environ.get(f"MEMGUARD_{name.upper()}"):
+        _used_secrets.add(name)
+        if given := os.environ.get(variable_of(name)):
             return given
-        file = self.path / "secrets" / name
+        file = self.secrets_dir / name
         if not file.exists():
             self.create()
-            _write_once(file, secrets.token_urlsafe(48))
+            _write_once(file, _new_secret())
         if value := file.read_text().strip():
             return value
         raise ValueError(f"{file} is empty. Restore it from a backup.")
+
+    def existing_secret(self, name: str) -> str:
+        """The same, but empty where there is none yet."""
+        return os.environ.get(variable_of(name)) or _read(self.secrets_dir / name)
+
+    def secret_names(self) -> list[str]:
+        """Without the old encryption keys."""
+        files = {file.name for file in self.secrets_dir.glob("[!.]*") if file.is_file()}
+        names = (files | _used_secrets) - {file.name for file in self.old_key_files()}
+        return sorted(name for name in names if self.existing_secret(name))
+
+    def encryption_keys(self) -> list[str]:
+        """The key that seals, then those that only open."""
+        return list(dict.fromkeys([self.secret(ENCRYPTION_KEY), *self.old_encryption_keys()]))
+
+    def old_encryption_keys(self) -> list[str]:
+        given = [key.strip() for key in os.environ.get(OLD_KEYS_VARIABLE, "").split(",")]
+        return [key for key in [*given, *map(_read, self.old_key_files())] if key]
+
+    def old_key_files(self) -> list[Path]:
+        return sorted(self.secrets_dir.glob(f"{ENCRYPTION_KEY}.old*"))
+
+    def old_key_file(self, fingerprint: str) -> Path:
+        return self.secrets_dir / f"{ENCRYPTION_KEY}.old-{fingerprint}"
+
+    def encryption_key_stamp(self) -> object:
+        """Changes when the key does, and costs less than reading it."""
+        if self.encryption_key_is_given:
+            return self.secret(ENCRYPTION_KEY)
+        status = (self.secrets_dir / ENCRYPTION_KEY).stat()
+        return status.st_ino, status.st_ctime_ns
+
+    @property
+    def encryption_key_is_given(self) -> bool:
+        return bool(os.environ.get(variable_of(ENCRYPTION_KEY)))
+
+    def rotate_encryption_key(self) -> None:
+        """The old key is safe on disk before the new one takes its place."""
+        old = self.secret(ENCRYPTION_KEY)
+        write_secret(self.old_key_file(self.fingerprint(old)), old)
+        write_secret(self.secrets_dir / ENCRYPTION_KEY, _new_secret())
+
+    @staticmethod
+    def fingerprint(secret: str) -> str:
+        """Names a key without giving it away. It is slow, as a key from the environment may be weak."""
+        return hashlib.pbkdf2_hmac("sha256", secret.encode(), b"memguard key", 50_000).hex()[:16]
+
+
+def variable_of(name: str) -> str:
+    return f"MEMGUARD_{name.upper()}"
+
+
+def write_secret(file: Path, text: str) -> None:
+    with replacing(file) as draft:
+        draft.write(text.encode())
+
+
+@contextmanager
+def replacing(file: Path) -> Iterator[BinaryIO]:
+    """Write a file of mode 0600 that takes the place of the old one whole, or not at all."""
+    descriptor, name = tempfile.mkstemp(dir=file.parent, prefix=".partial-")
+    try:
+        with os.fdopen(descriptor, "wb") as draft:
+            yield draft
+            draft.flush()
+            os.fsync(descriptor)
+        Path(name).replace(file)
+    finally:
+        Path(name).unlink(missing_ok=True)
+    _sync(file.parent)
+
+
+def _new_secret() -> str:
+    return secrets.token_urlsafe(48)
+
+
+def _read(file: Path) -> str:
+    try:
+        return file.read_text().strip()
+    except FileNotFoundError:
+        return ""
 
 
 def _folder(variable: str, default: Path) -> Path:
@@ -115,7 +210,11 @@ def _write_once(file: Path, text: str) -> None:
             os.link(draft.name, file)
         except FileExistsError:
             return
-    folder = os.open(file.parent, os.O_RDONLY)
+    _sync(file.parent)
+
+
+def _sync(path: Path) -> None:
+    folder = os.open(path, os.O_RDONLY)
     try:
         os.fsync(folder)
     finally:

@@ -12,8 +12,10 @@ from guard.audit.models import Event
 from guard.console import evidence
 from guard.console.audit import described
 from guard.console.forms import MemoryFilter, valid
+from guard.console.subjects import ConfirmationForm
 from guard.console.visit import PAGE_SIZE, Visit, page
 from guard.conversations import excerpts, receipts, trajectory
+from guard.erasure import memories as erasing
 from guard.intake import adjusting, deleting
 from guard.memories import conflicts, indexing, lifecycle, records, weight
 from guard.memories.models import Memory, Status
@@ -26,6 +28,7 @@ from guard.workspaces import consents
 from guard.workspaces.access import Permission
 
 SHOWN = 20
+CONFIRMATION = "erase"
 
 
 @page(Permission.REVIEW)
@@ -100,6 +103,30 @@ def demote(visit: Visit, id: UUID) -> HttpResponse:
     adjusting.demote(visit.caller, id)
     messages.success(visit.request, "It is a pattern again, and will not be promoted a second time.")
     return visit.redirect("memory", id)
+
+
+@page(Permission.ADMINISTER, ["GET", "POST"])
+def erase(visit: Visit, id: UUID) -> HttpResponse:
+    caller = visit.caller
+    memory = records.get_known(caller, id)
+    form = ConfirmationForm(
+        CONFIRMATION, "Type “erase” to confirm", visit.request.POST if visit.is_post else None
+    )
+    if form.is_valid():
+        count = len(erasing.erase(caller, id))
+        messages.success(
+            visit.request, f"Erased {count:,} {'memory' if count == 1 else 'memories'} for good."
+        )
+        return visit.redirect("memories")
+    found = erasing.preview(caller, id)
+    doomed = records.known(caller).filter(id__in=found.ids).order_by("sequence")
+    context = {
+        "form": form,
+        "memory": memory,
+        "reach": found,
+        "readings": reading.show(caller, list(doomed[:PAGE_SIZE])),
+    }
+    return visit.render("memory_erase", context, 400 if form.errors else 200)
 
 
 def lineage(visit: Visit, memory: Memory) -> dict[str, Any]:

@@ -102,6 +102,10 @@ def forget_old_answers() -> None:
     JudgeAnswer.objects.filter(created_at__lt=timezone.now() - ANSWERS_KEPT_FOR).delete()
 
 
+def forget_answers(workspace_id: UUID) -> None:
+    JudgeAnswer.objects.filter(workspace_id=workspace_id).delete()
+
+
 class Hearing:
     """Second opinions on a run of writes. They are added to the findings, so they can only tighten."""
 

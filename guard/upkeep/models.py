@@ -16,3 +16,11 @@ class Sweep(models.Model):
     tokens_saved = models.IntegerField(default=0)
     conversations_closed = models.PositiveIntegerField(default=0)
     turns_expired = models.PositiveIntegerField(default=0)
+
+
+class Retention(models.Model):
+    """For how many days a workspace keeps turns and receipts. None, or no row, means for good."""
+
+    workspace = models.OneToOneField(Workspace, models.CASCADE, primary_key=True, related_name="+")
+    turn_days = models.PositiveIntegerField(null=True)
+    receipt_days = models.PositiveIntegerField(null=True)

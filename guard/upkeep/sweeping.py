@@ -18,13 +18,13 @@ from guard.memories.models import Archival, Status
 from guard.outbox.delivery import Topic, send
 from guard.policy import tuning
 from guard.policy.decay import Decay
-from guard.upkeep import compaction, fading, summaries
+from guard.upkeep import compaction, fading, retention, summaries
 from guard.upkeep.models import Sweep
 from guard.workspaces.models import Workspace
 
 T = TypeVar("T")
 
-# For each of its five steps, so that a backlog in one cannot starve the next.
+# For each of its steps, so that a backlog in one cannot starve the next.
 STEP_SECONDS = 10.0
 CLASSIFIED_AT_ONCE = 50
 COUNTS = (
@@ -57,6 +57,8 @@ def sweep(actor: Actor, now: datetime) -> Sweep:
         savings = [saving for saving in _in_time(compaction.compact(actor, decay, now)) if saving.episodes]
         archived = [one for chunk in _in_time(fading.archive(actor, decay, now)) for one in chunk]
         done.turns_expired = sum(_in_time(fading.expire_turns(workspace_id, decay, now)))
+        sum(_in_time(retention.remove_turns(actor, now)))
+        sum(_in_time(retention.remove_receipts(actor, now)))
     done.patterns, done.compacted = len(savings), sum(saving.episodes for saving in savings)
     done.tokens_saved = sum(saving.tokens for saving in savings)
     done.decayed, done.expired = archived.count(Archival.DECAYED), archived.count(Archival.EXPIRED)

@@ -174,3 +174,41 @@ def test_undoing_an_approval_keeps_a_deletion_and_brings_back_what_was_displaced
 
     assert (tenant.agent.active(), tenant.agent.memory(held)["status"]) == (["Leeds"], "deleted")
     assert restore(tenant.agent, held).expect(200)["status"] == "quarantined"
+
+
+def bulk_delete(api, **body):
+    return api.post("memories/bulk-delete/", **body)
+
+
+def test_a_bulk_delete_takes_what_meets_every_filter_and_can_be_undone(tenant):
+    tool = tenant.key("external_tool")
+    doomed = [
+        tool.write(text, "external_tool", source="feed")["id"] for text in ("Rain in Hull", "The lift is old")
+    ]
+    tool.write("Rain in Hull", "external_tool", subject="bob", source="feed")
+    tool.write("The shop opened in 1990", "external_tool", source="wiki")
+    tenant.agent.write("My branch is Leeds", source="feed")
+    wanted = {"subject": "alice", "source": "feed"}
+
+    assert bulk_delete(tool, filter=wanted, dry_run=True).expect(200) == {
+        "ids": [],
+        "remaining": 2,
+        "skipped": 1,
+    }
+    assert bulk_delete(tool, filter=wanted).expect(200) == {"ids": doomed[::-1], "remaining": 0, "skipped": 1}
+
+    assert (len(tool.active()), len(tool.active("bob"))) == (2, 1)
+    assert tool.post("memories/bulk-restore/", ids=doomed).expect(200) == {"ids": doomed}
+    assert len(tool.active()) == 4
+
+
+def test_a_bulk_delete_keeps_to_the_keys_scope_and_ceiling(tenant, other_tenant):
+    ids = [
+        tenant.agent.write("Rain in Hull", "external_tool", subject=name)["id"] for name in ("alice", "bob")
+    ]
+    scoped = tenant.key(subjects=["alice"])
+
+    bulk_delete(scoped, filter={"subject": "bob"}).expect(403)
+    assert bulk_delete(other_tenant.agent, filter={"ids": ids}).expect(200)["ids"] == []
+    assert bulk_delete(scoped, filter={"ids": ids}).expect(200)["ids"] == ids[:1]
+    tenant.key("external_tool").post("memories/bulk-restore/", ids=ids).expect(403)

@@ -183,3 +183,14 @@ def test_a_delete_that_names_nothing_is_refused(tenant, query):
     tenant.admin.call("DELETE", f"memories/{query}").expect(405)
 
     assert tenant.agent.active() == ["My branch is Leeds"]
+
+
+def test_a_bulk_delete_whose_filter_is_missing_or_misspelt_is_refused(tenant):
+    tenant.agent.write("My branch is Leeds")
+    filters = [None, {}, "alice", {"subjcet": "alice"}, {"subject": ""}, {"subject": "alice", "ids": []}]
+    filters += [{"subject": "alice", name: value} for name, value in [("sorce", "crm"), ("source", None)]]
+
+    for body in [{}, {"subject": "alice"}, *({"filter": one} for one in filters)]:
+        tenant.admin.post("memories/bulk-delete/", **body).expect(400)
+
+    assert tenant.agent.active() == ["My branch is Leeds"]
