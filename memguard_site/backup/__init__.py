@@ -1,0 +1,1 @@
+"""`memguard backup` and `memguard restore`."""
