@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
 
+from memguard_site.backup import commands as backups
 from memguard_site.embedded import StartError, management, startup
 from memguard_site.embedded.terminal import say
 from memguard_site.home import Home
@@ -16,6 +17,8 @@ DJANGO_COMMANDS = {
     "policy": "show and change a workspace's policy",
     "skill": "submit, list and export skills",
     "audit": "check a workspace's audit chain",
+    "subject": "export or erase everything about a subject",
+    "secrets": "rotate the encryption key",
 }
 
 
@@ -27,6 +30,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _exit_status(lambda home: management.run(home, ["memguard", *command], migrate=True))
     # Django's errors suggest `memguard help`.
     options = _parser().parse_args(["--help"] if arguments == ["help"] else arguments)
+    if "run" in options:
+        return _exit_status(lambda home: options.run(home, options))
     return _exit_status(lambda home: startup.up(home, options.port, options.web_workers, demo=options.demo))
 
 
@@ -72,6 +77,7 @@ def _parser() -> argparse.ArgumentParser:
     up.add_argument(
         "--web-workers", type=_number_up_to(8), default=1, metavar="N", help="web processes (default 1)"
     )
+    backups.add_parsers(commands)
     for name, summary in {**DJANGO_COMMANDS, "manage": "run any Django management command"}.items():
         commands.add_parser(name, help=summary)
     return parser

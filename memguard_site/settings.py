@@ -42,6 +42,7 @@ INSTALLED_APPS = [
     "guard.audit",
     "guard.console",
     "guard.conversations",
+    "guard.erasure",
     "guard.intake",
     "guard.memories",
     "guard.outbox",

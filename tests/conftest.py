@@ -35,6 +35,9 @@ SLOWEST = (
     "test_wheel.py",
     "test_services.py",
     "test_commands.py",
+    # These two go through the whole database, which is still small.
+    "test_backup.py",
+    "test_rotation.py",
 )
 
 

@@ -122,6 +122,11 @@ def load(directory: Path) -> Encoder:
         return _loaded[key]
 
 
+def forget_texts() -> None:
+    for encoder in list(_loaded.values()):
+        encoder._analyse.cache_clear()
+
+
 def _renew_lock() -> None:
     """The thread that held the lock at the fork does not exist in the child."""
     global _loading

@@ -2,6 +2,7 @@ from django.urls import include, path, re_path
 from drf_spectacular.views import SpectacularAPIView
 
 from guard.api import (
+    bulk,
     conflicts,
     consents,
     containment,
@@ -12,10 +13,12 @@ from guard.api import (
     oversight,
     problems,
     recall,
+    retention,
     reviews,
     skill_reviews,
     skills,
     spaces,
+    subjects,
     writes,
 )
 from guard.skills.models import Act
@@ -25,6 +28,8 @@ app_name = "api"
 V1 = [
     path("memories/", memories.Memories.as_view(), name="memories"),
     path("memories/batch/", writes.Batch.as_view(), name="batch"),
+    path("memories/bulk-delete/", bulk.BulkDelete.as_view(), name="bulk-delete"),
+    path("memories/bulk-restore/", bulk.BulkRestore.as_view(), name="bulk-restore"),
     path("memories/<uuid:id>/", memories.OneMemory.as_view(), name="memory"),
     path("memories/<uuid:id>/restore/", memories.Restore.as_view(), name="restore"),
     path("memories/<uuid:id>/versions/", memories.Versions.as_view(), name="versions"),
@@ -58,6 +63,11 @@ V1 = [
     # A subject may hold slashes, so these two are told apart by their fixed endings.
     path("subjects/<path:subject>/consents/", consents.Consents.as_view(), name="consents"),
     path("subjects/<path:subject>/consents/private_chat/", consents.OneConsent.as_view(), name="consent"),
+    path("subjects/<path:subject>/", subjects.OneSubject.as_view(), name="subject"),
+    path("exports/subjects/<path:subject>/", subjects.Export.as_view(), name="subject-export"),
+    path("erasures/", subjects.Erasures.as_view(), name="erasures"),
+    path("erasures/<uuid:id>/", subjects.OneErasure.as_view(), name="erasure"),
+    path("retention/", retention.CurrentRetention.as_view(), name="retention"),
     path("screen/", writes.Screen.as_view(), name="screen"),
     path("reviews/", reviews.Reviews.as_view(), name="reviews"),
     path("reviews/groups/", reviews.Groups.as_view(), name="review-groups"),

@@ -17,10 +17,12 @@ from guard.console import (
     policy,
     quality,
     queue,
+    retention,
     rules,
     skill_review,
     skills,
     spaces,
+    subjects,
 )
 
 app_name = "console"
@@ -40,6 +42,10 @@ _in_workspace = [
     path("memories/<uuid:id>/keep/", decay.keep, name="keep"),
     path("memories/<uuid:id>/demote/", memories.demote, name="demote"),
     path("memories/<uuid:id>/verify/", spaces.verify, name="verify-memory"),
+    path("memories/<uuid:id>/erase/", memories.erase, name="erase-memory"),
+    path("subjects/", subjects.index, name="subjects"),
+    path("subjects/export/", subjects.export, name="subject-export"),
+    path("retention/", retention.retention, name="retention"),
     path("conflicts/", conflicts.index, name="conflicts"),
     path("conflicts/<uuid:id>/", conflicts.detail, name="conflict"),
     path("conflicts/<uuid:id>/undo/", conflicts.undo, name="unsettle"),

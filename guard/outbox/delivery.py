@@ -36,6 +36,7 @@ class Topic(StrEnum):
     GATE = "skills.gate"
     RESCAN_SKILLS = "skills.rescan"
     RETRACE_SKILLS = "skills.retrace"
+    ERASE = "subjects.erase"
 
 
 class Queue(StrEnum):

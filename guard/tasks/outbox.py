@@ -2,6 +2,7 @@
 
 from celery import shared_task
 
+from guard.erasure import subjects
 from guard.intake import extracting, holding, placing, retracing, settling
 from guard.memories import indexing
 from guard.outbox import broker, delivery
@@ -23,6 +24,7 @@ HANDLERS: dict[Topic, Handler] = {
     Topic.GATE: gating.advance,
     Topic.RESCAN_SKILLS: rechecking.rescan,
     Topic.RETRACE_SKILLS: rechecking.retrace,
+    Topic.ERASE: subjects.advance,
 }
 
 

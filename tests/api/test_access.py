@@ -51,6 +51,12 @@ ALLOWED = {
         (method, "subjects/<path:subject>/consents/private_chat/"): WRITERS
         for method in ("GET", "PUT", "DELETE")
     },
+    **{(method, "subjects/<path:subject>/"): {"admin"} for method in ("GET", "DELETE")},
+    **{("GET", route): {"admin"} for route in ("exports/subjects/<path:subject>/", "erasures/<uuid:id>/")},
+    ("POST", "erasures/"): {"admin"},
+    ("GET", "retention/"): REVIEWERS | AUDITORS,
+    ("PUT", "retention/"): {"admin"},
+    **{("POST", f"memories/bulk-{action}/"): WRITERS for action in ("delete", "restore")},
     ("POST", "screen/"): set(),
     ("GET", "reviews/"): REVIEWERS,
     ("GET", "reviews/groups/"): REVIEWERS,

@@ -30,6 +30,13 @@ TABLE = [
     ("keep", "post", ADMINS, 303),
     ("demote", "post", ADMINS, 409),
     ("verify-memory", "post", REVIEWERS, 409),
+    ("erase-memory", "get", ADMINS, 200),
+    ("erase-memory", "post", ADMINS, 400),
+    ("subjects", "get", ADMINS, 200),
+    ("subjects", "post", ADMINS, 400),
+    ("subject-export", "post", ADMINS, 400),
+    ("retention", "get", ADMINS, 200),
+    ("retention", "post", ADMINS, 400),
     ("conflicts", "get", REVIEWERS, 200),
     ("conflict", "get", REVIEWERS, 200),
     ("conflict", "post", REVIEWERS, 400),
@@ -83,6 +90,7 @@ def objects(tenant, decider):
     member = Member.objects.get(user=decider.user)
     spaces.grant(tenant.operator, spaces.create(tenant.operator, "team"), member.id, spaces.Access.READ)
     of_a_memory = ["memory", "conversation", "delete", "restore", "keep", "demote", "verify-memory"]
+    of_a_memory.append("erase-memory")
     return ids | dict.fromkeys(of_a_memory, stored) | {"space": "team"}
 
 

@@ -31,3 +31,8 @@ class DigestCache(Generic[T]):
             while self._room < 0:
                 self._room += self._entries.popitem(last=False)[1][1]
         return value
+
+    def cache_clear(self) -> None:
+        with self._lock:
+            self._room += sum(size for _, size in self._entries.values())
+            self._entries.clear()
