@@ -58,6 +58,7 @@ INSTALLED_APPS = [
     "guard.audit",
     "guard.console",
     "guard.conversations",
+    "guard.erasure",
     "guard.incidents",
     "guard.intake",
     "guard.learning",

@@ -39,6 +39,7 @@ class Topic(StrEnum):
     RESCAN_SKILLS = "skills.rescan"
     RETRACE_SKILLS = "skills.retrace"
     NOTIFY = "alerts.notify"
+    ERASE = "subjects.erase"
 
 
 class Queue(StrEnum):

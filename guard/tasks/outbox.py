@@ -3,6 +3,7 @@
 from celery import shared_task
 
 from guard.alerts import notifying
+from guard.erasure import subjects
 from guard.intake import extracting, holding, placing, retracing, settling
 from guard.learning import scanning
 from guard.memories import indexing
@@ -29,6 +30,7 @@ HANDLERS: dict[Topic, Handler] = {
     Topic.RESCAN_SKILLS: rechecking.rescan,
     Topic.RETRACE_SKILLS: rechecking.retrace,
     Topic.NOTIFY: notifying.deliver,
+    Topic.ERASE: subjects.advance,
 }
 
 
