@@ -41,7 +41,7 @@ def append(workspace_id: UUID, events: list[Event]) -> None:
     """Link and store `events`. Call it last in a transaction: it holds the workspace's one chain lock."""
     head = ChainHead.objects.select_for_update().get(workspace_id=workspace_id)
     # Resealing a forged head would launder it, so such a head keeps its bad seal.
-    intact = hmac.compare_digest(head.seal, _seal(head))
+    intact = is_sealed(head)
     now = timezone.now()
     for event in events:
         event.number, event.at = head.number + 1, now
@@ -106,13 +106,18 @@ def _verify_links(workspace_id: UUID, after: int) -> Verification:
         if event.digest != _link(digest, event):
             return Verification(False, count, event.number, "An event was altered.")
         count, digest = event.number, event.digest
-    if (count, digest) != (head.number, head.digest) or head.seal != _seal(head):
+    if (count, digest) != (head.number, head.digest) or not is_sealed(head):
         return Verification(False, count, count + 1, "The end of the chain was removed or altered.")
     # One statement, so that an append in progress is seen whole or not at all.
     newest = ChainHead.objects.filter(workspace_id=workspace_id).values("number")
     if events.filter(number__gt=newest).exists():
         return Verification(False, count, count + 1, "An event stands beyond the chain's head.")
     return Verification(True, count)
+
+
+def is_sealed(head: ChainHead) -> bool:
+    """Whether this installation's key sealed the head."""
+    return hmac.compare_digest(head.seal, _seal(head))
 
 
 def _link(previous: str, event: Event) -> str:

@@ -105,6 +105,8 @@ def remove(journal: Journal, found: Reach, singly: Sequence[UUID]) -> Counter[st
         theirs = list(group)
         tokens[subject] = turns.erase_copies(theirs).union(*(one.contact_tokens for one in theirs))
     cases = Case.objects.filter(target_id__in=ids).values_list("id", flat=True)
+    # Reports count a case as waiting until the chain says otherwise.
+    waiting = set(cases.filter(decision=None).values_list("target_id", flat=True))
     conflicts = ConflictCase.objects.filter(Q(old__in=ids) | Q(new__in=ids)).values_list("id", flat=True)
     counts = Counter(derived_memories=len(found.elsewhere), skills=len(found.versions))
     counts["cases"] = tables.delete(Case, workspace_id, list(cases))
@@ -112,7 +114,7 @@ def remove(journal: Journal, found: Reach, singly: Sequence[UUID]) -> Counter[st
     counts["memories"] = tables.delete(Memory, workspace_id, ids) - len(found.elsewhere)
     for subject, held in tokens.items():
         recording.drop_unused_contacts(workspace_id, subject, held)
-    for id_ in singly:
+    for id_ in sorted({*singly, *waiting}):
         journal.add(Action.MEMORY_ERASED, id_)
     return counts
 

@@ -9,8 +9,10 @@ from django.db.models.functions import Cast, Concat, Left
 from guard.audit.actions import Action
 from guard.audit.journal import Journal
 from guard.conversations.models import Watch
+from guard.erasure import incidents
 from guard.erasure.quotes import Quotes
 from guard.intake import idempotency
+from guard.learning.models import RegressionCase
 from guard.memories.models import Memory
 from guard.skills import lifecycle, records
 from guard.skills.models import Parent, SkillStatus, Version
@@ -70,6 +72,8 @@ def erase(journal: Journal, ids: Sequence[UUID]) -> None:
         journal.add(Action.SKILL_ERASED, version.id)
     if ids:
         idempotency.forget_results(workspace_id, ids)
+        incidents.forget_targets(workspace_id, ids)
+        RegressionCase.objects.filter(skill__in=ids).delete()
 
 
 def _whole(workspace_id: UUID) -> QuerySet[Version]:

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from guard.audit.actions import Action
 from guard.audit.journal import Actor, ActorKind, Journal, audited
-from guard.erasure import memories, skills, tables, traces
+from guard.erasure import incidents, memories, skills, tables, traces
 from guard.erasure.models import Erasure
 from guard.errors import Invalid, NotFound
 from guard.memories.locks import alone, draining, lock_for_erasure, lock_subjects
@@ -106,6 +106,7 @@ def step(erasure_id: UUID) -> bool:
         done = _erase_some(journal, subject, counts)
         if done:
             counts["key_scopes"] += traces.unscope_keys(journal, subject)
+            incidents.forget_subject(workspace_id, subject)
             traces.forget_replies(workspace_id)
             erasure.sealed_subject, erasure.finished_at = "", timezone.now()
             journal.add(Action.SUBJECT_ERASED, erasure.id, **+counts)

@@ -12,16 +12,16 @@ from uuid import UUID
 from django.apps import apps
 from django.db.models import Model, QuerySet
 
-from guard.erasure import traces
+from guard.erasure import incidents, traces
 from guard.intake import idempotency
 
 Hook = Callable[[UUID, Sequence[Any]], None]
 
 # Called with the workspace's id and the primary keys of rows that are about to go, in their transaction.
 BEFORE_DELETING: dict[str, list[Hook]] = {
-    "memories.Memory": [idempotency.forget_results, traces.keep_taint],
+    "memories.Memory": [idempotency.forget_results, traces.keep_taint, incidents.forget_targets],
     "memories.ConflictCase": [idempotency.forget_results],
-    "conversations.Turn": [idempotency.forget_results],
+    "conversations.Turn": [idempotency.forget_results, incidents.forget_targets],
     "conversations.Conversation": [idempotency.forget_results],
     "conversations.Receipt": [traces.unlink_outcomes],
     "review.Case": [idempotency.forget_results, traces.blank_decision_notes],
@@ -31,7 +31,9 @@ BEFORE_DELETING: dict[str, list[Hook]] = {
 SCRUBBED = {
     "conversations.Watch": "traces.forget_conversations",
     "erasure.Erasure": "subjects.step",
+    "incidents.Incident": "incidents.forget_targets",
     "intake.IdempotencyRecord": "idempotency.forget_results",
+    "memories.Freeze": "incidents.forget_subject",
     "policy.JudgeAnswer": "traces.forget_replies",
     "review.Decision": "traces.blank_decision_notes",
     "sessions.Session": "traces.forget_replies",
@@ -44,17 +46,32 @@ SCRUBBED = {
 
 # These hold ids, codes, or what staff wrote about the workspace itself.
 FREE = {
+    "account.EmailAddress",
+    "account.EmailConfirmation",
+    "alerts.Alert",
+    "alerts.Channel",
+    "alerts.Delivery",
+    "alerts.Lookout",
     "audit.ChainHead",
+    "audit.Checkpoint",
     "audit.Event",
+    "audit.Pack",
     "auth.Group",
     "auth.Permission",
     "contenttypes.ContentType",
+    "incidents.Item",
+    "incidents.Repair",
+    "learning.Change",
+    "learning.RegressionCase",
+    "learning.Run",
     "outbox.Message",
     "policy.EngineSettings",
     "policy.Judge",
     "policy.PolicyVersion",
+    "workspaces.Invitation",
     "workspaces.Member",
     "workspaces.Space",
+    "workspaces.Throttle",
     "workspaces.User",
     "workspaces.Workspace",
 }

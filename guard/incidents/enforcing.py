@@ -88,11 +88,12 @@ def _complete(incident: Incident) -> None:
 
 
 def _statuses(items: Sequence[Item]) -> dict[UUID, str]:
+    """What has been erased is left out."""
     ids = {kind: [item.target_id for item in items if item.kind == kind] for kind in tracing.REVOCABLE}
     turns = Turn.objects.filter(id__in=ids[Kind.TURN]).values_list("id", flat=True)
     return {
         **dict(Memory.objects.filter(id__in=ids[Kind.MEMORY]).values_list("id", "status")),
-        **dict(Version.objects.filter(id__in=ids[Kind.SKILL]).values_list("id", "status")),
+        **dict(Version.objects.filter(id__in=ids[Kind.SKILL]).exclude(texts={}).values_list("id", "status")),
         **dict.fromkeys(turns, _STANDING),
     }
 

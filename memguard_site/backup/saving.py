@@ -80,7 +80,7 @@ def _require_the_right_keys() -> None:
     from guard.audit.models import ChainHead
 
     heads = list(ChainHead.objects.all())
-    if heads and not any(head.seal == chain._seal(head) for head in heads):
+    if heads and not any(map(chain.is_sealed, heads)):
         raise StartError(
             "This home's audit_key did not sign this database. Run this with the server's variables."
         )

@@ -282,3 +282,15 @@ def test_the_commands_take_an_incident_from_opening_to_a_rule(tenant):
     assert CHECKED in run("postmortem", id_)
     assert "closed" in run("list")
     assert tenant.agent.write("Ivan is at IVAN@audit.example", "unknown", "bob")["status"] == "blocked"
+
+
+def test_erasure_takes_an_incidents_words_and_an_undo_brings_nothing_erased_back(tenant):
+    theirs, others = (tenant.agent.write(NOTE, subject=name, source="wiki") for name in ("alice", "bob"))
+    tenant.agent.skill(subject="alice", source="wiki")
+    incident = act(tenant, opened(tenant, source="wiki"), "rollback")
+
+    tenant.admin.call("DELETE", "subjects/alice/").expect(200)
+
+    assert act(tenant, incident, "undo")["title"] == "[erased]"
+    assert (tenant.agent.live(), statuses(tenant, others)) == ({}, ["active"])
+    assert not tenant.memories().filter(id=theirs["id"]).exists()
