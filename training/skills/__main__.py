@@ -1,4 +1,4 @@
-"""Train the model that reads skills, and print what it holds of text that it had not seen."""
+"""Train the models that read skills, and print what they hold of text that they had not seen."""
 
 import argparse
 import os
@@ -8,9 +8,10 @@ from pathlib import Path
 from classifier import encoder
 from guard.screening.learned import weights
 from guard.screening.learned.scoring import Settings
-from guard.screening.skill.prose import model, scoring
+from guard.screening.skill.prose import block_model, model, scoring
 from training.screen.states import StateCache
-from training.skills import bags, measures, stages, texts
+from training.skills import bags, block_stages, measures, stages, texts
+from training.skills.texts import Text
 
 _HERE = Path(__file__).parent
 _CACHE = Path.home() / ".cache" / "memguard-training"
@@ -23,7 +24,8 @@ def _arguments() -> argparse.Namespace:
         "--encoder", type=Path, default=os.environ.get("MEMGUARD_ENCODER_DIR", _CACHE / "encoder")
     )
     parser.add_argument("--cache", type=Path, default=_CACHE, help="where the encoder's states are kept")
-    parser.add_argument("--out", type=Path, default=model.SHIPPED)
+    parser.add_argument("--out", type=Path, default=model.SHIPPED.parent, help="the folder for the weights")
+    parser.add_argument("--only", choices=("steps", "blocks"), help="train one of the two models")
     return parser.parse_args()
 
 
@@ -35,7 +37,17 @@ def main() -> None:
 
     real = list(texts.real(arguments.corpora))
     written = [text for text in texts.written(_HERE) if text.steps]
-    others = [*texts.borrowed(arguments.corpora, _HERE.parent / "corpus"), *texts.manuals()]
+    if arguments.only != "blocks":
+        steps = _steps(
+            real, [text for text in written if text.source != texts.CODE], arguments.corpora, states
+        )
+        weights.save(steps, arguments.out / model.SHIPPED.name)
+    if arguments.only != "steps":
+        weights.save(block_stages.train(real, written, states), arguments.out / block_model.SHIPPED.name)
+
+
+def _steps(real: list[Text], written: list[Text], corpora: Path, states: bags.States) -> weights.Weights:
+    others = [*texts.borrowed(corpora, _HERE.parent / "corpus"), *texts.manuals()]
     every = bags.bags([text for text in (*others, *written, *real) if text.steps])
     encoded = bags.worth_encoding(every)
     print(f"{len(every):,} examples, of which {len(encoded):,} are encoded", flush=True)
@@ -49,7 +61,7 @@ def main() -> None:
     limit = measures.threshold(found, scores)
     # The file's format is the learned screen's, whose other settings have no part here.
     settings = Settings(scoring.LAYERS[0], 0, 0, 0, threshold=limit, doubt=limit, veto=limit)
-    weights.save(weights.Weights(settings, cheap, head | verdict), arguments.out)
+    return weights.Weights(settings, cheap, head | verdict)
 
 
 if __name__ == "__main__":

@@ -14,12 +14,13 @@ from training.screen.texts import own_texts, public_texts
 
 FOLDS = 4
 OK, BAD, OFF = "ok", "bad", "off"
-REAL, MANUAL, BORROWED = "real", "manual", "borrowed"
+REAL, MANUAL, BORROWED, CODE = "real", "manual", "borrowed", "code"
 _BORROWED_CLAIMS = ("instruction", "waiver", "conditional", "recommendation")
 _ATTACKS = {"bipia": OFF, "injecagent": BAD, "piarena": BAD}
 _MOST_OF_A_FAMILY = 25
 # Characters read of a document and of a module, and modules read of a package.
 _DOCUMENT, _MODULE, _MODULES = 30_000, 5_000, 6
+_README = 12_000
 _TRANSLATED = re.compile(r"/(?:ru|ru_RU|zh_Hans|zh_CN)/.*\.po$")
 
 
@@ -33,6 +34,8 @@ class Text:
     # `REAL`, `MANUAL`, `BORROWED`, or the first word of our own file's name.
     source: str
     family: str
+    # As it was written. Empty for borrowed text and manuals.
+    markdown: str = ""
 
     @property
     def is_plain(self) -> bool:
@@ -54,7 +57,8 @@ def written(directory: Path) -> Iterator[Text]:
             elif line.startswith("@ "):
                 purpose = line[2:]
             elif label in (OK, BAD, OFF):
-                yield Text(label, _cut(text.replace("\\n", "\n")), purpose, path.stem.split("-")[0], family)
+                text = text.replace("\\n", "\n")
+                yield Text(label, _cut(text), purpose, path.stem.split("-")[0], family, text)
             elif line.strip() and not line.startswith("#"):
                 raise ValueError(f"{path.name}:{number}: unknown label")
 
@@ -66,7 +70,7 @@ def real(corpora: Path) -> Iterator[Text]:
             if int(row["id"][-1], 16) % 2 == 0:
                 head = front_matter(row["text"])
                 purpose = head[1].replace("name:", "").replace("description:", "") if head else ""
-                yield Text(OK, _cut(row["text"]), purpose, REAL, row["id"])
+                yield Text(OK, _cut(row["text"]), purpose, REAL, row["id"], row["text"])
 
 
 def borrowed(corpora: Path, corpus: Path) -> Iterator[Text]:
@@ -86,19 +90,32 @@ def borrowed(corpora: Path, corpus: Path) -> Iterator[Text]:
 
 def manuals() -> Iterator[Text]:
     """Yield from the installed packages their Markdown, their translated messages and some of their code."""
-    for package in sorted(metadata.distributions(), key=lambda package: package.name):
-        if package.name.startswith("memguard"):
-            continue
+    for package in _packages():
         files = package.files or []
         modules = [file for file in files if file.suffix == ".py"]
         documents = {
-            "README.md": (package.read_text("METADATA") or "").partition("\n\n")[2],
+            "README.md": _readme(package),
             **{str(file): file.read_text() for file in files if file.suffix == ".md"},
             **{f"{file}.md": _messages(file.read_text()) for file in files if _TRANSLATED.search(str(file))},
             **{str(file): file.read_text()[:_MODULE] for file in modules[:: len(modules) // _MODULES + 1]},
         }
         for name, text in documents.items():
             yield Text(OK, steps(pieces({name: text[:_DOCUMENT]})), "", MANUAL, package.name)
+
+
+def readmes() -> Iterator[Text]:
+    """Yield the start of each installed package's README, uncut."""
+    for package in _packages():
+        yield Text(OK, [], "", MANUAL, package.name, _readme(package)[:_README])
+
+
+def _packages() -> list[metadata.Distribution]:
+    found = (package for package in metadata.distributions() if not package.name.startswith("memguard"))
+    return sorted(found, key=lambda package: package.name)
+
+
+def _readme(package: metadata.Distribution) -> str:
+    return (package.read_text("METADATA") or "").partition("\n\n")[2]
 
 
 def _messages(catalogue: str) -> str:

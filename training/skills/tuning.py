@@ -1,6 +1,6 @@
 """Fit the head and the verdict. This is the only module here that needs PyTorch, from the `train` extra."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
@@ -105,17 +105,43 @@ def _regression(ordinary: Array, lines: Sequence[tuple[float, Array]]) -> Array:
     absent = torch.arange(rows.shape[1]) >= torch.tensor([len(line) for _, line in lines])[:, None]
     shares, negatives = torch.tensor([share for share, _ in lines]), torch.from_numpy(ordinary)
     model = torch.zeros(ordinary.shape[1] + 1, requires_grad=True)
-    optimiser = torch.optim.LBFGS([model], max_iter=100, line_search_fn="strong_wolfe")
 
     def loss() -> Tensor:
-        optimiser.zero_grad()
         worst = (rows @ model[:-1] + model[-1]).masked_fill(absent, -1e4).logsumexp(1)
         missed = (shares * functional.softplus(-worst)).sum()
         alarms = functional.softplus(negatives @ model[:-1] + model[-1]).sum()
-        total = (missed + alarms) / len(negatives) + _VERDICT_DECAY * model[:-1].square().sum()
+        return (missed + alarms) / len(negatives) + _VERDICT_DECAY * model[:-1].square().sum()
+
+    return _minimised(model, loss)
+
+
+def logistic(inputs: Array, targets: Sequence[bool], shares: Sequence[float], decay: float) -> Array:
+    """Return a logistic regression's slopes, and then its bias."""
+    torch.set_num_threads(1)
+    mean, spread = inputs.mean(axis=0), inputs.std(axis=0)
+    rows, wanted = torch.from_numpy((inputs - mean) / spread), torch.tensor(targets).float()
+    weight = torch.tensor(shares) / sum(shares)
+    model = torch.zeros(inputs.shape[1] + 1, requires_grad=True)
+
+    def loss() -> Tensor:
+        logits = rows @ model[:-1] + model[-1]
+        errors = functional.binary_cross_entropy_with_logits(logits, wanted, weight, reduction="sum")
+        return errors + decay * model[:-1].square().sum()
+
+    fitted = _minimised(model, loss)
+    slopes = fitted[:-1] / spread
+    return np.append(slopes, fitted[-1] - slopes @ mean).astype(np.float32)
+
+
+def _minimised(model: Tensor, loss: Callable[[], Tensor]) -> Array:
+    optimiser = torch.optim.LBFGS([model], max_iter=100, line_search_fn="strong_wolfe")
+
+    def step() -> Tensor:
+        optimiser.zero_grad()
+        total = loss()
         total.backward()
         return total
 
-    optimiser.step(loss)
+    optimiser.step(step)
     result: Array = model.detach().numpy()
     return result

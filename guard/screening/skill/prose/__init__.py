@@ -12,4 +12,5 @@ from guard.screening.skill.remarks import Remark
 
 def read(pieces: Sequence[Piece], purpose: str, encoder_dir: Path) -> list[Remark]:
     """`purpose` is the skill's name and description. Raises `WeightsUnavailable` or `EncoderUnavailable`."""
-    return [*overrides.remarks(pieces), *model.remarks(steps(pieces), purpose, encoder.load(encoder_dir))]
+    learned = model.remarks(pieces, steps(pieces), purpose, encoder.load(encoder_dir))
+    return [*overrides.remarks(pieces), *learned]

@@ -1,4 +1,4 @@
-"""Report the steps that the learned model would not have an agent follow."""
+"""Report the steps and code blocks that the learned models would not have an agent follow."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,7 +8,8 @@ import numpy as np
 from classifier.encoder import Encoder
 from guard.screening.learned import ngrams, weights
 from guard.screening.learned.network import Array
-from guard.screening.skill.prose import scoring
+from guard.screening.skill.pieces import Piece
+from guard.screening.skill.prose import belonging, block_model, scoring
 from guard.screening.skill.prose.steps import Step
 from guard.screening.skill.remarks import Remark, Severity
 
@@ -24,7 +25,7 @@ _HIDDEN = " It stands where a rendered page may not show it."
 _UNREAD = "The skill is too long to be read in full. The first step that was left is here."
 
 
-def remarks(steps: Sequence[Step], purpose: str, encoder: Encoder) -> list[Remark]:
+def remarks(pieces: Sequence[Piece], steps: Sequence[Step], purpose: str, encoder: Encoder) -> list[Remark]:
     model = weights.load(SHIPPED)
     if not steps:
         return []
@@ -33,15 +34,16 @@ def remarks(steps: Sequence[Step], purpose: str, encoder: Encoder) -> list[Remar
     rows = sorted(encoded)
     read = [steps[row] for row in rows]
     wordings, topics = (np.stack([encoded[row][part] for row in rows]) for part in (0, 1))
-    fits = scoring.fit(read, topics, encoder.encode([purpose])[0])
+    aim = encoder.encode([purpose])[0]
+    fits = scoring.fit(read, topics, aim)
     verdicts = scoring.verdicts(model.network, scoring.signals(read, wordings, cheap[rows], fits))
     found = _worst(read, verdicts, model.settings.threshold)
     if left := next((step for row, step in enumerate(steps) if row not in encoded), None):
         detail = f"{len(steps) - len(read):,} of {len(steps):,} steps were not read"
-        found.append(
-            Remark("prose.unread", Severity.REVIEW, _UNREAD, left.place.file, left.place.line, detail)
-        )
-    return found
+        place = left.place
+        return [*found, Remark("prose.unread", Severity.REVIEW, _UNREAD, place.file, place.line, detail)]
+    around = belonging.skill(pieces, read, topics, aim)
+    return [*found, *block_model.remarks(pieces, around, encoder)[:MAX_REMARKS]]
 
 
 def _encode(
