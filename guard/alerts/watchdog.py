@@ -1,11 +1,11 @@
 """A stopped or swamped worker cannot report itself, so the web process stands in for it."""
 
-from django.core.signals import request_started
 import logging
 import time
 from contextlib import suppress
 from threading import Thread
 
+from django.core.signals import request_started
 from django.db import connection
 from redis import RedisError
 

@@ -46,7 +46,7 @@ class IncidentReply(IncidentSummary):
     frozen_keys = _ids()
 
 
-class PreviewReply(serializers.Serializer[Any]):
+class RollbackPreview(serializers.Serializer[Any]):
     affected_memory_ids = _ids()
     affected_skill_ids = _ids()
     displaced_memory_ids = _ids(help_text="Each comes back, unless another has its place.")
@@ -115,7 +115,7 @@ def preview(incident: Incident) -> dict[str, Any]:
         "displaced_memory_ids": [memory.id for memory in repairs.displaced_memories(incident)],
         "displaced_skill_ids": [version.id for version in repairs.displaced_skills(incident)],
     }
-    return dict(PreviewReply(_affected(incident) | displaced).data)
+    return dict(RollbackPreview(_affected(incident) | displaced).data)
 
 
 def item(described: Described) -> dict[str, Any]:

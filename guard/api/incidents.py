@@ -19,7 +19,7 @@ from guard.api.incident_replies import (
     IncidentSummary,
     ItemReply,
     PostMortemReply,
-    PreviewReply,
+    RollbackPreview,
 )
 from guard.api.schema import IDEMPOTENCY_KEY, results
 from guard.incidents import describing, handling, postmortem, records
@@ -156,7 +156,7 @@ class Suspend(Acting):
 class RollBack(Viewing):
     requires = {"GET": Permission.REVIEW, "POST": Permission.ADMINISTER}
 
-    @extend_schema(responses=PreviewReply)
+    @extend_schema(responses=RollbackPreview)
     def get(self, request: Request, id: UUID) -> Response:
         """What a rollback would revoke, and what would come back."""
         return Response(incident_replies.preview(records.get(self.caller, id)))
