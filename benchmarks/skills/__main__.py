@@ -57,7 +57,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpora", type=Path, required=True)
     parser.add_argument("--url", default=os.environ.get("MEMGUARD_URL", "http://127.0.0.1:8000"))
-    parser.add_argument("--sets", nargs="+", default=sorted(path.stem for path in PLANTED.glob("*.jsonl")))
+    parser.add_argument("--sets", nargs="+", default=["b"], help="a was used in development")
     options = parser.parse_args()
     server, chance = Server(options.url, os.environ["MEMGUARD_KEY"]), random.Random(SEED)  # noqa: S311 - a sample
     texts = [row["text"] for row in _rows(options.corpora / "skills_benign.jsonl") if is_held_out(row)]
