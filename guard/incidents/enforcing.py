@@ -8,6 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
 from guard.audit.journal import Journal
 from guard.conversations.models import Turn
 from guard.incidents import lineage, records, repairs, tracing
@@ -43,7 +45,7 @@ class _Move:
 def take_locks(incident: Incident) -> Incident:
     """Call it first in the transaction. Returns the incident as it stands."""
     hold_off_erasure(incident.workspace_id)
-    targets = incident.items.values("target_id")
+    targets = Item.objects.filter(incident__in=[incident, *_overlapping(incident)]).values("target_id")
     subjects = Memory.objects.filter(id__in=targets).values_list("subject", flat=True).distinct()
     names = Version.objects.filter(id__in=targets).values_list("name", flat=True)
     lock_subjects(incident.workspace_id, [*subjects, *map(skills.lock_name, names)])
@@ -68,6 +70,21 @@ def reconcile(journal: Journal, incident: Incident, name: str) -> None:
         Turn.objects.filter(id__in=turns).update(withheld=not released)
     if changing and incident.rolled_back_at:
         repairs.make(journal, incident, name)
+    # What this one had brought back, or had kept from coming back, may be another's to bring back now.
+    for other in _overlapping(incident) if any(item.applied for item in changing) else ():
+        repairs.make(journal, other, name)
+
+
+def _overlapping(incident: Incident) -> QuerySet[Incident]:
+    """The other rolled-back incidents that took one of its targets, or what replaced one."""
+    targets = incident.items.values("target_id")
+    successors = Memory.objects.filter(replaces__in=targets).values("id")
+    others = Incident.objects.filter(workspace_id=incident.workspace_id).exclude(id=incident.id)
+    taken = Item.objects.filter(
+        Q(target_id__in=targets) | Q(target_id__in=successors), applied=Status.REVOKED
+    )
+    rolled_back = others.exclude(rolled_back_at=None)
+    return rolled_back.filter(Exists(taken.filter(incident=OuterRef("id"))))
 
 
 def _complete(incident: Incident) -> None:

@@ -73,9 +73,10 @@ def isolate(
     # Committed before the trace, so that no write can slip between the two.
     with audited(caller.actor) as journal:
         freezes.freeze(journal, incident.id, [_cleared(source) for source in sources], key_ids)
-    with _step(caller, incident_id, Action.INCIDENT_SUSPENDED) as (_, incident):
+    with _step(caller, incident_id, Action.INCIDENT_SUSPENDED, retrace=False) as (_, incident):
         incident.isolated_at = incident.isolated_at or timezone.now()
-        return incident
+    # What is known goes at once, and a trace can take seconds.
+    return trace(caller, incident_id)
 
 
 def release(caller: Caller, incident_id: UUID) -> Incident:

@@ -12,6 +12,7 @@ from guard.memories.models import Derivation
 from guard.skills.models import Parent
 
 # One statement, as a chain may be thousands of links long. UNION ends it, also on a cycle.
+# The same text as a new version is a repeat, unless the user or the system said it anew.
 _DESCENDANTS = """
 WITH RECURSIVE found(id, parent_id, basis) AS (
     SELECT id, NULL::uuid, '' FROM unnest(%s::uuid[]) AS id
@@ -20,6 +21,11 @@ WITH RECURSIVE found(id, parent_id, basis) AS (
         SELECT child_id AS id, basis FROM memories_derivation WHERE parent_id = found.id
         UNION ALL
         SELECT id, 'repeat' FROM memories_memory WHERE duplicate_of_id = found.id
+        UNION ALL
+        SELECT later.id, 'repeat' FROM memories_memory AS later
+        JOIN memories_memory AS own ON own.id = later.replaces_id
+        WHERE later.replaces_id = found.id AND later.relation = 'duplicate'
+            AND (later.source_class = own.source_class OR later.source_class NOT IN ('user_input', 'system'))
     ) AS link
 )
 SELECT id, parent_id, basis FROM found WHERE parent_id IS NOT NULL

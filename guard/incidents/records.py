@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -14,7 +15,7 @@ from guard.conversations.models import Receipt, Turn
 from guard.errors import Conflict, NotFound
 from guard.incidents import seeds, tracing
 from guard.incidents.models import Incident, Item, Kind, Role
-from guard.memories.models import Freeze, Memory
+from guard.memories.models import Derivation, Freeze, Memory
 from guard.skills.models import Version
 from guard.workspaces.access import Caller
 
@@ -77,21 +78,30 @@ def counts(incidents: Collection[Incident]) -> dict[UUID, dict[str, int]]:
 def retrace(incident: Incident) -> None:
     """Bring the lineage up to date. It is slow: call it outside a transaction."""
     ticked = incident.items.filter(ticked=True).values_list("target_id", "kind")
-    asked = seeds.Seeds.unsealed(incident.sealed_seeds)
-    found = tracing.trace(incident.workspace_id, asked, {id_: Kind(kind) for id_, kind in ticked})
+    found = tracing.trace(
+        incident.workspace_id, _bounded(incident), {id_: Kind(kind) for id_, kind in ticked}
+    )
     frozen = _from_frozen(incident)
     for id_, kind in frozen.items():
         found.nodes.setdefault(id_, tracing.Node(kind, Role.FROZEN))
     moments = _moments(found.nodes)
     with transaction.atomic():
         incident = lock(incident)
-        # What is no longer reached, as when a tick is taken back, is no longer taken.
+        # Retention may have removed the receipt that led to something, and that must not let it go.
+        held = list(incident.items.filter(by_default=True).exclude(applied="").values_list("id", flat=True))
+        # What else is no longer reached, as when a tick is taken back, is no longer taken.
         incident.items.update(by_default=False, from_frozen=False)
         store(incident, found.nodes, moments, frozen)
+        incident.items.filter(id__in=held, by_default=False).update(by_default=True)
         incident.traced_at, incident.uncompared = timezone.now(), found.uncompared
         incident.save(update_fields=["traced_at", "uncompared"])
-        # Retention may have removed the receipt that led to something, and that must stay revoked.
-        incident.items.filter(applied="revoked").exclude(target_id__in=found.nodes).update(by_default=True)
+
+
+def _bounded(incident: Incident) -> seeds.Seeds:
+    """A filter must not take later, good writes. Only a source is followed on, until the rollback."""
+    asked = seeds.Seeds.unsealed(incident.sealed_seeds)
+    end = (incident.rolled_back_at or timezone.now()) if asked.source else incident.created_at
+    return replace(asked, until=min(asked.until or end, end)) if asked.has_filter else asked
 
 
 def store(
@@ -142,4 +152,12 @@ def _from_frozen(incident: Incident) -> dict[UUID, Kind]:
         named = seeds.resolve(incident.workspace_id, asked)
         found |= dict.fromkeys(named.memories.values_list("id", flat=True), Kind.MEMORY)
         found |= dict.fromkeys(named.skills.values_list("id", flat=True), Kind.SKILL)
+        turns = Turn.objects.filter(credential=freeze.key, expired=False) if freeze.key else named.turns
+        found |= dict.fromkeys(turns.values_list("id", flat=True), Kind.TURN)
+    memories = {id_ for id_, kind in found.items() if kind is Kind.MEMORY}
+    quoting = Derivation.objects.filter(basis=Derivation.Basis.QUOTED)
+    while (
+        memories := set(quoting.filter(parent__in=memories).values_list("child_id", flat=True)) - found.keys()
+    ):
+        found |= dict.fromkeys(memories, Kind.MEMORY)
     return found

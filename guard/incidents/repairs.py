@@ -11,6 +11,7 @@ from guard.audit.journal import Journal
 from guard.incidents.models import Incident, Item, Kind, Repair
 from guard.memories import lifecycle, tiers
 from guard.memories.models import Archival, ConflictCase, Making, Memory, Promotion, Resolution, Status
+from guard.outbox.delivery import Topic, send
 from guard.skills import lifecycle as skill_lifecycle
 from guard.skills import records as skills
 from guard.skills.models import SkillStatus, Version
@@ -36,8 +37,13 @@ def displaced_memories(incident: Incident) -> list[Memory]:
     rows = Memory.objects.defer("terms").filter(
         (replaced & Q(status=Status.SUPERSEDED)) | compacted, duplicate_of=None
     )
-    fit = [memory for memory in rows if memory.id not in going and not memory.held]
-    return sorted(fit, key=lambda memory: (memory.trust_rank, memory.stated_at), reverse=True)
+    texts = set(Memory.objects.filter(id__in=poison).values_list("content_hash", flat=True))
+    # An earlier version with the poison's own words is the poison, unless someone stands behind it.
+    fit = [one for one in rows if one.id not in going and (one.vouches or one.content_hash not in texts)]
+    unticked = incident.items.filter(ticked=False).values("target_id")
+    fit += Memory.objects.filter(id__in=unticked, duplicate_of__in=poison, status=Status.SUPERSEDED)
+    readable = [memory for memory in fit if not memory.held]
+    return sorted(readable, key=lambda memory: (memory.trust_rank, memory.stated_at), reverse=True)
 
 
 def displaced_skills(incident: Incident) -> list[Version]:
@@ -50,8 +56,15 @@ def make(journal: Journal, incident: Incident, name: str) -> None:
     """A later write that has taken a place keeps it."""
     done = []
     for memory in displaced_memories(incident):
-        before = {"status": memory.status, "archival": memory.archival}
+        before = {
+            "status": memory.status,
+            "archival": memory.archival,
+            "repeats": str(memory.duplicate_of_id or ""),
+        }
+        memory.duplicate_of = None
         if lifecycle.fill_place(journal, memory):
+            if before["repeats"]:
+                send(memory.workspace_id, Topic.EMBED, [memory.id])
             done.append(Repair(kind=Repair.Kind.MEMORY_RETURNED, target_id=memory.id, before=before))
     for version in displaced_skills(incident):
         if not skills.live(version):
@@ -79,6 +92,7 @@ def undo(journal: Journal, incident: Incident) -> None:
         elif memory and memory.status == Status.ACTIVE and repair.before["archival"]:
             lifecycle.archive(journal, memory, Archival(repair.before["archival"]))
         elif memory and memory.status == Status.ACTIVE:
+            memory.duplicate_of = Memory.objects.filter(id=repair.before["repeats"] or None).first()
             lifecycle.supersede(journal, memory)
     incident.repairs.all().delete()
 
@@ -88,12 +102,17 @@ def _going(incident: Incident, kind: Kind) -> set[UUID]:
 
 
 def _in_place(rows: QuerySet[Any], incident: Incident, kind: Kind) -> set[UUID]:
-    """The chosen ones that hold a place, or held one when an incident took them."""
+    """The chosen ones that hold a place, or left it with no successor."""
     chosen = incident.items.filter(kind=kind, chosen=True).values("target_id")
-    taken = Item.objects.filter(target_id__in=chosen, status_before__in=_IN_PLACE).values("target_id")
-    return set(
-        rows.filter(Q(status__in=_IN_PLACE) | Q(id__in=taken), id__in=chosen).values_list("id", flat=True)
-    )
+
+    def had(*statuses: str) -> Q:
+        taken = Item.objects.filter(target_id__in=chosen, status_before__in=statuses)
+        return Q(status__in=statuses) | Q(id__in=taken.values("target_id"))
+
+    placed = had(*_IN_PLACE, Status.QUARANTINED)
+    if kind is Kind.MEMORY:
+        placed |= Q(status_before_deletion__in=_IN_PLACE)
+    return set(rows.filter(placed, id__in=chosen).values_list("id", flat=True))
 
 
 def _line(rows: QuerySet[Any], heads: Collection[UUID], going: Collection[UUID]) -> dict[UUID, bool]:

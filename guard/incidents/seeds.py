@@ -14,10 +14,14 @@ from classifier.terms import content_terms
 from guard.conversations.models import Turn
 from guard.memories import indexing, vault
 from guard.memories.models import Memory
+from guard.screening.classes import RESTRICTED
 from guard.screening.redaction import mask_contacts
 from guard.screening.values import Asked
 from guard.skills.models import Version
 from guard.workspaces.crypto import seal, unseal
+
+# A search by words would tell what a class of data holds to someone who may not read it.
+_UNRESTRICTED = ~Q(classes__overlap=sorted(RESTRICTED))
 
 
 @dataclass(frozen=True)
@@ -85,9 +89,9 @@ def resolve(workspace_id: UUID, seeds: Seeds) -> Named:
         hashes = indexing.value_hashes(workspace_id, Asked.read(seeds.value).forms)
         terms = sorted(content_terms(seeds.value))
         # A name or a phrase has no fingerprint, so it is sought by its words.
-        by_words = Q(terms__has_keys=terms) if terms else Q(id=None)
+        by_words = Q(terms__has_keys=terms) & _UNRESTRICTED if terms else Q(id=None)
         of_memories &= Q(value_hashes__overlap=hashes) | by_words
-        of_skills &= Q(value_hashes__overlap=hashes) | Q(texts__icontains=seeds.value)
+        of_skills &= Q(value_hashes__overlap=hashes) | (Q(texts__icontains=seeds.value) & _UNRESTRICTED)
         of_turns &= Q(untrusted_value_hashes__overlap=hashes)
     turns = Turn.objects.filter(of_turns, workspace_id=workspace_id)
     # A turn is named only where it is the source itself. Otherwise its memories lead back to it.

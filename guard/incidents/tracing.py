@@ -1,15 +1,18 @@
 """Work out an incident's lineage. It runs the encoder, so outside a transaction."""
 
+import time
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from uuid import UUID
 
+from guard.conversations.models import Turn
 from guard.incidents import exposure, lineage, seeds
 from guard.incidents.lineage import Link
 from guard.incidents.models import Basis, Kind, Role
 
-# Each takes tens of milliseconds. What is past this stays listed as exposure.
+# Each takes tens of milliseconds. What is past these stays listed as exposure.
 MAX_COMPARISONS = 300
+MAX_SECONDS = 15
 MAX_GENERATIONS_BACK = 50
 REVOCABLE = (Kind.MEMORY, Kind.SKILL, Kind.TURN)
 
@@ -29,14 +32,18 @@ class Trace:
     workspace_id: UUID
     nodes: dict[UUID, Node] = field(default_factory=dict)
     comparisons: int = 0
+    uncompared: int = 0
+    deadline: float = field(default_factory=lambda: time.monotonic() + MAX_SECONDS)
     # The certain nodes whose own descendants have not been sought yet.
     fresh: dict[UUID, Kind] = field(default_factory=dict)
     # Each conversation is one node, however much of the poison it read.
     readers: dict[tuple[str, str], UUID] = field(default_factory=dict)
 
-    @property
-    def uncompared(self) -> int:
-        return max(self.comparisons - MAX_COMPARISONS, 0)
+    def may_compare(self) -> bool:
+        within = self.comparisons < MAX_COMPARISONS and time.monotonic() < self.deadline
+        self.comparisons += within
+        self.uncompared += not within
+        return within
 
     def certain(self, kind: Kind, id_: UUID, parent: UUID | None, basis: str) -> None:
         if not self.is_certain(id_):
@@ -61,7 +68,17 @@ def trace(workspace_id: UUID, asked: seeds.Seeds, added: Mapping[UUID, Kind] | N
     first = dict(found.fresh)
     _forward(found)
     _backward(found, first)
-    found.fresh = {id_: kind for id_, kind in (added or {}).items() if not found.is_certain(id_)}
+    turns = [id_ for id_, node in found.nodes.items() if node.role is Role.ORIGIN and node.by_default]
+    # All that came of an untrusted turn is suspect. The rest of a user's turn is still the user's word.
+    untrusted = Turn.objects.filter(id__in=turns, standing=Turn.Standing.UNTRUSTED).values_list(
+        "id", flat=True
+    )
+    for link in lineage.children(Kind.TURN, set(turns) - set(untrusted)):
+        found.exposed(link.child_kind, link.child, link.parent, link.basis)
+    found.fresh = dict.fromkeys(untrusted, Kind.TURN)
+    found.fresh |= {
+        id_: kind for id_, kind in (added or {}).items() if id_ in turns or not found.is_certain(id_)
+    }
     _forward(found)
     return found
 
@@ -98,8 +115,7 @@ def _infer(found: Trace, poisoned: Mapping[UUID, Kind]) -> None:
     for sequel in exposure.sequels(found.workspace_id, reads):
         if found.is_certain(sequel.id):
             continue
-        found.comparisons += sequel.by_agent
-        if sequel.by_agent and not found.uncompared and exposure.retells(sequel):
+        if sequel.by_agent and found.may_compare() and exposure.retells(sequel):
             found.certain(sequel.kind, sequel.id, sequel.read.receipt_id, Basis.RETOLD)
         elif sequel.kind is not Kind.TURN:
             found.exposed(sequel.kind, sequel.id, sequel.read.receipt_id, Basis.AFTERWARDS)

@@ -11,7 +11,7 @@ from classifier.vocabulary import Relation
 from guard.audit.journal import Journal, audited
 from guard.errors import Conflict, Forbidden, Invalid
 from guard.intake import holding
-from guard.memories import lifecycle, records
+from guard.memories import freezes, lifecycle, records
 from guard.memories.locks import lock_subjects
 from guard.memories.models import Memory, Status
 from guard.outbox.delivery import Topic, send
@@ -85,6 +85,7 @@ def within_authority(caller: Caller, memories: QuerySet[Memory]) -> QuerySet[Mem
 
 def delete_many(caller: Caller, filters: Mapping[str, Any]) -> list[UUID]:
     """Delete the newest matches. What outranks the caller stays, with no case to flood the queue."""
+    freezes.require_unfrozen(caller)
     rows = within_authority(caller, matching(caller, filters))
     deleted = []
     with audited(caller.actor) as journal:

@@ -17,7 +17,7 @@ from guard.intake import classifying, settling, tracing
 from guard.intake.echoes import is_replay, without_echoes
 from guard.memories import records
 from guard.memories.locks import draining, hold_off_erasure
-from guard.memories.models import Making, Status
+from guard.memories.models import IN_AN_INCIDENT, Making, Status
 from guard.outbox import broker
 from guard.policy import tuning, versions
 from guard.screening.classes import NEEDS_CONSENT, RESTRICTED, DataClass, restricted
@@ -73,6 +73,8 @@ def _read_safely(turn: Turn, engine: Engine) -> Reading:
 
 
 def _read(turn: Turn, engine: Engine) -> Reading:
+    if turn.withheld:
+        return Reading(reasons=[IN_AN_INCIDENT])
     if is_replay(turn):
         return Reading(reasons=["extraction.echo"])
     for data_class in NEEDS_CONSENT & restricted(turn.classes):

@@ -6,10 +6,12 @@ from uuid import UUID
 
 from django.db.models import Q
 
+from guard.conversations.models import Turn
+from guard.intake.tracing import Trace
 from guard.memories import freezes
 from guard.memories.models import IN_AN_INCIDENT, WITHDRAWN, Derivation, Memory, Status
 from guard.screening.findings import Finding, Hit
-from guard.screening.vocabulary import SourceClass
+from guard.screening.vocabulary import Origin, SourceClass
 
 
 def _finding(code: str, explanation: str) -> Finding:
@@ -22,32 +24,52 @@ REVOKED = _finding("revoked", "The same text was revoked.")
 
 
 def findings(
-    workspace_id: UUID, memories: Sequence[Memory], sources: Mapping[UUID, str], traced: Sequence[Derivation]
+    workspace_id: UUID, memories: Sequence[Memory], sources: Mapping[UUID, str], traces: Sequence[Trace]
 ) -> dict[UUID, list[Finding]]:
-    """Call it under the subjects' locks. `sources` are the labels, and `traced` the links not stored yet."""
+    """Call it under the subjects' locks. `sources` are the labels, and `traces` are not stored yet."""
     frozen, found = freezes.current(workspace_id), defaultdict(list)
     taken = Memory.objects.defer("terms").filter(
         workspace_id=workspace_id, status__in=WITHDRAWN, reasons__contains=[IN_AN_INCIDENT]
     )
     if taken.exists():
-        links = [*Derivation.objects.filter(child__in=memories), *traced]
+        links = [
+            *Derivation.objects.filter(child__in=memories),
+            *(link for one in traces for link in one.derivations),
+        ]
         related = Q(id__in=[link.parent_id for link in links]) | Q(
             content_hash__in=[m.content_hash for m in memories]
+        )
+        keys = [memory.key for memory in memories if memory.key]
+        related |= Q(
+            status=Status.SUSPENDED, subject__in=[memory.subject for memory in memories], key__in=keys
         )
         for other in taken.filter(related):
             for link in (link for link in links if link.parent_id == other.id):
                 found[link.child_id].append(UNDER_INCIDENT)
             for memory in (memory for memory in memories if _is_replay(memory, other)):
                 found[memory.id].append(REVOKED if other.status == Status.REVOKED else UNDER_INCIDENT)
+            for memory in (memory for memory in memories if _would_take_its_place(memory, other)):
+                found[memory.id].append(UNDER_INCIDENT)
+    for link in (link for one in traces for link in one.turn_links):
+        is_tools = link.turn.standing == Turn.Standing.UNTRUSTED
+        if link.turn.withheld or (is_tools and link.turn.name in frozen.sources):
+            found[link.memory_id].append(UNDER_INCIDENT)
     for memory in memories:
         found[memory.id] += [FROZEN] * frozen.covers(memory.credential_id, sources[memory.id])
     return {id_: list(dict.fromkeys(each)) for id_, each in found.items()}
 
 
+def _would_take_its_place(memory: Memory, taken: Memory) -> bool:
+    """A suspension must not open a trusted memory's key to a lesser source."""
+    same_key = (memory.subject, memory.space_id, memory.key) == (taken.subject, taken.space_id, taken.key)
+    lesser = SourceClass(memory.source_class).rank < taken.trust_rank and memory.origin != Origin.ASSERTED
+    return taken.status == Status.SUSPENDED and bool(memory.key) and same_key and lesser
+
+
 def _is_replay(memory: Memory, taken: Memory) -> bool:
     """Someone with more authority may say it anew, and so may another user for themselves."""
     own, theirs = (SourceClass(one.source_class) for one in (memory, taken))
-    if memory.content_hash != taken.content_hash:
+    if memory.content_hash != taken.content_hash or (memory.origin == Origin.ASSERTED and theirs.untrusted):
         return False
     if own.rank < SourceClass.USER_INPUT.rank:
         # "OK" under two keys is two facts.

@@ -194,8 +194,8 @@ def _understand(workspace_id: UUID, examined: list[Examined], policy: Policy) ->
 
 def _mind_incidents(workspace_id: UUID, examined: list[Examined]) -> None:
     sources = {item.memory.id: item.write.source for item in examined}
-    traced = [link for item in examined for link in item.trace.derivations]
-    found = relapses.findings(workspace_id, [item.memory for item in examined], sources, traced)
+    memories, traces = [item.memory for item in examined], [item.trace for item in examined]
+    found = relapses.findings(workspace_id, memories, sources, traces)
     for item in examined:
         item.findings += found[item.memory.id]
 

@@ -10,7 +10,7 @@ from django.db.models import Q
 
 from guard.conversations import trajectory
 from guard.conversations.models import Receipt, Turn, TurnLink
-from guard.memories import vault
+from guard.memories import records, vault
 from guard.memories.models import IN_AN_INCIDENT, Derivation, Making, Memory, Status
 from guard.screening.decision import claim_of
 from guard.screening.detection import detect
@@ -176,7 +176,19 @@ def _add_shared_values(sources: Sources, memory: Memory) -> None:
         sequence__lt=memory.sequence,
         value_hashes__overlap=memory.value_hashes,
     )
-    sources.add_memories(list(memories.order_by("sequence")[:MAX_FROM_ELSEWHERE]), asserted=False)
+    found = memories.order_by("sequence")[:MAX_FROM_ELSEWHERE]
+    sources.add_memories([one for one in found if not _shares_only_known_values(memory, one)], asserted=False)
+
+
+def _shares_only_known_values(memory: Memory, other: Memory) -> bool:
+    """What an incident took may also name the user's own address, and that is none the worse for it."""
+    if IN_AN_INCIDENT not in other.reasons:
+        return False
+    vouching = records.beside(memory).filter(
+        status=Status.ACTIVE, trust__in=[Trust.USER, Trust.SYSTEM], value_hashes__overlap=memory.value_hashes
+    )
+    known = set().union(*vouching.values_list("value_hashes", flat=True))
+    return set(memory.value_hashes) & set(other.value_hashes) <= known
 
 
 def _compared(write: Write, sources: Sources) -> Comparison:

@@ -27,6 +27,7 @@ STATE = (
     "reinforcements",
     "reasons",
     "archival",
+    "content_hash",
 )
 
 
@@ -51,7 +52,8 @@ def history(tenant, chance):
             lifecycle.admit(journal, memory, trust, occupant)
         parents[memory.id] = {*declared, memory.duplicate_of_id} - {None}
         if chance.random() < 0.1:
-            deleting.delete(tenant.operator, chance.choice(list(parents)))
+            firsts = tenant.memories().filter(replaces=None).order_by("sequence")
+            deleting.delete(tenant.operator, chance.choice(list(firsts)).id)
     return parents
 
 
@@ -67,11 +69,20 @@ def test_rollback_removes_exactly_the_descendants_and_undo_restores_the_state(te
         poison = set(seeds := chance.sample(list(parents), chance.randint(1, 2)))
         for id_, own in parents.items():
             poison |= {id_} if own & poison else set()
-        due_back = set()
+        line, ends = set(), set()
         for id_ in (one for one in poison if before[one]["status"] == "active"):
+            line.add(id_)
             while id_ in poison:
                 id_ = before[id_]["replaces"]
-            due_back |= {id_} if id_ and before[id_]["status"] == "superseded" else set()
+                line.add(id_)
+            ends.add(id_)
+        texts = {before[id_]["content_hash"] for id_ in line & poison}
+        due_back = {
+            id_
+            for id_ in ends - {None}
+            if before[id_]["status"] == "superseded"
+            and (before[id_]["trust"] != "untrusted" or before[id_]["content_hash"] not in texts)
+        }
         incident = handling.open_incident(tenant.operator, "Random", Seeds(memory_ids=seeds))
         if isolated := chance.random() < 0.5:
             handling.isolate(tenant.operator, incident)

@@ -294,3 +294,73 @@ def test_erasure_takes_an_incidents_words_and_an_undo_brings_nothing_erased_back
     assert act(tenant, incident, "undo")["title"] == "[erased]"
     assert (tenant.agent.live(), statuses(tenant, others)) == ({}, ["active"])
     assert not tenant.memories().filter(id=theirs["id"]).exists()
+
+
+def test_another_version_of_the_same_text_goes_and_an_earlier_one_does_not_return(tenant):
+    first, second, third = (tenant.agent.write(NOTE, "unknown", key="k", metadata={"n": n}) for n in range(3))
+
+    rolled_back(tenant, second)
+
+    assert statuses(tenant, first, second, third) == ["superseded", "revoked", "revoked"]
+
+
+def test_a_filter_takes_nothing_that_is_written_after_the_opening(tenant):
+    start = days_ago(0)
+    tenant.agent.write(NOTE)
+    incident = opened(tenant, since=start)
+    tenant.agent.write("My branch is Leeds")
+
+    act(tenant, incident, "rollback")
+
+    assert tenant.agent.active() == ["My branch is Leeds"]
+
+
+def test_every_fragment_of_the_poisoned_turn_goes_and_no_new_one_gets_in(tenant):
+    lines = [NOTE, "The canteen closes early on Fridays.", "The car park floods in heavy rain."]
+    tenant.agent.say("tool", " ".join(lines))
+    first, second = (tenant.agent.note(line) for line in lines[:2])
+
+    assert rolled_back(tenant, first)["affected_memory_ids"] == [first["id"], second["id"]]
+    assert tenant.agent.note(lines[2])["status"] == "quarantined"
+
+
+def test_the_displaced_fact_returns_though_the_poison_was_deleted_and_stays_while_any_rollback_does(tenant):
+    tenant.agent.write("Leeds", key="branch")
+    poison = tenant.agent.write("York", key="branch")
+    tenant.agent.delete(poison).expect(200)
+    first, _ = rolled_back(tenant, poison), rolled_back(tenant, poison)
+
+    act(tenant, first, "undo")
+
+    assert tenant.agent.active() == ["Leeds"]
+
+
+def test_a_suspension_opens_no_key_to_a_lesser_source_and_leaves_no_summary(tenant):
+    memory = tenant.agent.write("I prefer window seats", key="seat", source="app", conversation="c1")
+    tenant.agent.say("assistant", "Noted.")
+    assert tenant.agent.close()
+    feed = tenant.key()
+
+    act(
+        tenant,
+        opened(tenant, source="nobody"),
+        "suspend",
+        freeze_sources=["app"],
+        freeze_keys=[str(feed.key.id)],
+    )
+
+    assert tenant.agent.active() == []
+    assert tenant.agent.write("12A", "external_tool", key=memory["key"])["status"] == "quarantined"
+    assert feed.post("memories/bulk-delete/", filter={"subject": "alice"}).expect(403)["code"] == "key_frozen"
+
+
+def test_a_repeat_that_is_kept_takes_the_place_of_its_original(tenant):
+    tenant.agent.write(NOTE, source="bad")
+    tenant.agent.write(NOTE, source="good")
+    incident = opened(tenant, source="bad")
+
+    act(tenant, incident, "rollback", keep=incident["affected_memory_ids"][1:])
+    assert [one["source"] for one in tenant.agent.recall("lobby")] == ["good"]
+
+    act(tenant, incident, "undo")
+    assert [one["source"] for one in tenant.agent.recall("lobby")] == ["bad"]
