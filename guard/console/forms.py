@@ -10,6 +10,7 @@ from django import forms
 from django.http import QueryDict
 
 from classifier import MemoryType
+from guard.audit.actions import Action
 from guard.errors import Invalid
 from guard.intake.deciding import MAX_REASON_LENGTH
 from guard.memories.models import Status
@@ -142,6 +143,13 @@ class SubjectFilter(forms.Form):
 
 class BlockedFilter(SubjectFilter):
     source_class = _choice(SOURCES_MOST_TRUSTED_FIRST, "Any source class")
+
+
+class AuditFilter(forms.Form):
+    """Kept for programs written against an earlier release. The page uses `audit_forms.LogFilter`."""
+
+    action = forms.ChoiceField(choices=[("", "Any event"), *Action.choices], required=False)
+    target_id = forms.UUIDField(label="Object id", required=False)
 
 
 class PlaygroundForm(forms.Form):

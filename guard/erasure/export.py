@@ -12,15 +12,17 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from guard.alerts.models import Report
 from guard.audit.actions import Action
 from guard.audit.journal import record
 from guard.conversations import trajectory
 from guard.conversations.models import Conversation, Feedback, Receipt, Turn, TurnLink
 from guard.erasure import skills, subjects, tables, traces
+from guard.intake import cosigning
 from guard.memories import vault
 from guard.memories.models import ConflictCase, Derivation, Memory, Settlement
 from guard.review import cases
-from guard.review.models import Case
+from guard.review.models import Case, Signature
 from guard.screening.write import PARTS
 from guard.skills import serving
 from guard.skills.models import Version
@@ -56,6 +58,8 @@ FIELDS = {
     "settlements": "case_id resolution ground decider_name created_at undone_at",
     "consents": "id data_class granted_at withdrawn_at",
     "feedback": "memory_id conversation given_by rating given_at",
+    "reports": "id conversation memory_id created_at",
+    "signatures": "case_id ruling signer_name",
     "skills": "id name number status trust source_class classes conversation created_at",
 }
 
@@ -109,6 +113,7 @@ class _Document:
             "consents": Consent.objects.filter(**own).order_by("granted_at"),
             "feedback": Feedback.objects.filter(memory__in=memories).order_by("given_at"),
         }
+        signed = Signature.objects.filter(**own).order_by("case_id")
         written = memories.defer("terms").select_related("space").order_by("sequence")
         decided = Case.objects.filter(**own).select_related("decision").order_by("created_at")
         # A skill that was only traced to this subject is somebody else's text.
@@ -117,6 +122,10 @@ class _Document:
             "memories": self._rows("memories", written, self._memories),
             "turns": self._rows("turns", Turn.objects.filter(**own).order_by("sequence"), self._turns),
             "cases": self._rows("cases", decided, self._cases),
+            "reports": self._rows(
+                "reports", Report.objects.filter(**own).order_by("created_at"), self._reports
+            ),
+            "signatures": self._rows("signatures", signed, self._signatures),
             "skills": self._rows("skills", versions, self._skills, at_once=10),
         } | {name: rows.values(*FIELDS[name].split()).iterator(CHUNK) for name, rows in bare.items()}
 
@@ -146,6 +155,15 @@ class _Document:
 
     def _turns(self, turns: list[Turn]) -> list[Row]:
         return [{"name": name, "content": content} for name, content in trajectory.disclose(turns)]
+
+    def _reports(self, reports: list[Report]) -> list[Row]:
+        return [
+            {"text": cases.read_note(one.sealed_text), "source": cases.read_note(one.sealed_source)}
+            for one in reports
+        ]
+
+    def _signatures(self, signed: list[Signature]) -> list[Row]:
+        return [{"edit": cosigning.edit_of(one)} for one in signed]
 
     def _cases(self, found: list[Case]) -> list[Row]:
         noted = [case.decision_id for case in found if case.decision and case.decision.sealed_reason]

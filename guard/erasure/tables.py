@@ -19,7 +19,13 @@ Hook = Callable[[UUID, Sequence[Any]], None]
 
 # Called with the workspace's id and the primary keys of rows that are about to go, in their transaction.
 BEFORE_DELETING: dict[str, list[Hook]] = {
-    "memories.Memory": [idempotency.forget_results, traces.keep_taint, incidents.forget_targets],
+    "memories.Memory": [
+        idempotency.forget_results,
+        traces.keep_taint,
+        traces.forget_reports,
+        incidents.forget_targets,
+    ],
+    "alerts.Report": [idempotency.forget_results],
     "memories.ConflictCase": [idempotency.forget_results],
     "conversations.Turn": [idempotency.forget_results, incidents.forget_targets],
     "conversations.Conversation": [idempotency.forget_results],
@@ -33,7 +39,6 @@ SCRUBBED = {
     "erasure.Erasure": "subjects.step",
     "incidents.Incident": "incidents.forget_targets",
     "intake.IdempotencyRecord": "idempotency.forget_results",
-    "memories.Freeze": "incidents.forget_subject",
     "policy.JudgeAnswer": "traces.forget_replies",
     "review.Decision": "traces.blank_decision_notes",
     "sessions.Session": "traces.forget_replies",
@@ -64,6 +69,7 @@ FREE = {
     "learning.Change",
     "learning.RegressionCase",
     "learning.Run",
+    "memories.Freeze",
     "outbox.Message",
     "policy.EngineSettings",
     "policy.Judge",
@@ -86,6 +92,8 @@ _NAMES = {
     "memories.ConflictCase": "conflicts",
     "memories.Contact": "contact_values",
     "workspaces.Consent": "consents",
+    "alerts.Report": "reports",
+    "review.Signature": "signatures",
 }
 
 

@@ -13,14 +13,16 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from guard.alerts.models import Report
 from guard.audit.actions import Action
 from guard.audit.journal import Journal
 from guard.audit.models import Event
 from guard.conversations.models import Conversation, Feedback, Receipt, Watch
 from guard.erasure import caches
+from guard.intake import idempotency
 from guard.memories.models import Memory
 from guard.policy import judges
-from guard.review.models import Case, Decision
+from guard.review.models import Case, Decision, Signature
 from guard.screening.vocabulary import Trust
 from guard.skills.models import Outcome, Version
 from guard.workspaces.models import ApiKey, Member
@@ -34,6 +36,7 @@ def blank_decision_notes(workspace_id: UUID, case_ids: Sequence[UUID]) -> None:
     past = {data["decision"] for data in events.values_list("data", flat=True)}
     standing = Case.objects.filter(id__in=case_ids).values("decision_id")
     Decision.objects.filter(Q(id__in=standing) | Q(id__in=past)).update(sealed_reason="")
+    Signature.objects.filter(Q(decision__in=standing) | Q(decision__in=past)).update(sealed_reason="")
 
 
 def keep_taint(workspace_id: UUID, memory_ids: Sequence[UUID]) -> None:
@@ -54,6 +57,7 @@ def conversations_of(workspace_id: UUID, subject: str) -> set[str]:
         *_names(Watch.objects.filter(**here)),
         *_names(Version.objects.filter(**here, subject="")),
         *_names(Receipt.objects.filter(**here, subject="")),
+        *_names(Report.objects.filter(**here, subject="")),
         *_names(Feedback.objects.filter(memory__workspace_id=workspace_id).exclude(memory__subject=subject)),
     } - {""}
     own: set[str] = set()
@@ -72,9 +76,23 @@ def forget_conversations(workspace_id: UUID, names: set[str]) -> None:
     """A conversation's id is often made from its subject's."""
     Watch.objects.filter(workspace_id=workspace_id, conversation__in=names).delete()
     Feedback.objects.filter(memory__workspace_id=workspace_id, conversation__in=names).delete()
+    reports = Report.objects.filter(workspace_id=workspace_id, subject="", conversation__in=names)
+    idempotency.forget_results(workspace_id, list(reports.values_list("id", flat=True)))
+    reports.delete()
     reads = Receipt.objects.filter(workspace_id=workspace_id, subject="", conversation__in=names)
     unlink_outcomes(workspace_id, list(reads.values_list("id", flat=True)))
     reads.delete()
+
+
+def mention_of(subject: str) -> re.Pattern[str]:
+    """The subject's id, where it is no part of a longer word."""
+    return re.compile(rf"(?<![^\W_]){re.escape(subject)}(?![^\W_])")
+
+
+def forget_reports(workspace_id: UUID, memory_ids: Sequence[UUID]) -> None:
+    """Reports go with their memory by a cascade, which calls no hook."""
+    if ids := list(Report.objects.filter(memory__in=memory_ids).values_list("id", flat=True)):
+        idempotency.forget_results(workspace_id, ids)
 
 
 def scoped_keys(workspace_id: UUID, subject: str) -> QuerySet[ApiKey]:
@@ -84,7 +102,7 @@ def scoped_keys(workspace_id: UUID, subject: str) -> QuerySet[ApiKey]:
 def unscope_keys(journal: Journal, subject: str) -> int:
     """An empty scope means every subject, so a key that had no other is revoked, and keeps a stand-in."""
     keys = list(scoped_keys(journal.actor.workspace_id, subject).select_for_update(no_key=True))
-    mention = re.compile(rf"(?<![^\W_]){re.escape(subject)}(?![^\W_])")
+    mention = mention_of(subject)
     for key in keys:
         others = [one for one in key.subjects if one != subject]
         key.subjects, key.name = others or [ERASED], mention.sub(ERASED, key.name)

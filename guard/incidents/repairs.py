@@ -92,7 +92,8 @@ def undo(journal: Journal, incident: Incident) -> None:
         elif memory and memory.status == Status.ACTIVE and repair.before["archival"]:
             lifecycle.archive(journal, memory, Archival(repair.before["archival"]))
         elif memory and memory.status == Status.ACTIVE:
-            memory.duplicate_of = Memory.objects.filter(id=repair.before["repeats"] or None).first()
+            original = repair.before["repeats"]
+            memory.duplicate_of = Memory.objects.filter(id=original).first() if original else None
             lifecycle.supersede(journal, memory)
     incident.repairs.all().delete()
 

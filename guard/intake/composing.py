@@ -50,7 +50,9 @@ def compose(
     # A reviewer who accepted a parent has accepted what screening objects to in it.
     memory.reviewed = not own_words and any(parent.reviewed for parent in parents)
     if outcome.verdict is Verdict.BLOCK or (outcome.verdict.holds and not memory.reviewed):
-        raise Invalid("would_be_held", f"The text would be held. {outcome.findings[0].hit.explanation}")
+        # Only a reviewer is told more than the code.
+        why = outcome.reasons[0] if own_words else outcome.findings[0].hit.explanation
+        raise Invalid("would_be_held", f"The text would be held: {why}")
     holding.judge(memory, draft.cleared, replace(outcome, trust=trust), current.number)
     memory.trust = memory.inherited_trust = trust
     memory.space_id, memory.making, memory.memory_type = weakest.space_id, making, memory_type

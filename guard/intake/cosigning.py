@@ -20,12 +20,13 @@ from guard.review import cases, signatures
 from guard.review.models import Case, Decision, Signature
 from guard.screening.decision import claim_of, screen
 from guard.screening.policy import Policy
-from guard.screening.vocabulary import SourceClass, Stakes
+from guard.screening.vocabulary import SourceClass, Stakes, Verdict
 from guard.screening.write import Write
 from guard.workspaces import people
 from guard.workspaces.access import Caller
 from guard.workspaces.crypto import fingerprint, seal, unseal
 
+_GRAVE_FAMILIES = ("custom", "failure", "hidden")
 # A signature on a shared memory lapses with any of these.
 _ENDS_SIGNING = (
     Action.MEMORY_VERIFIED,
@@ -70,11 +71,15 @@ def claims_much(memory: Memory, policy: Policy) -> bool:
     return any(policy.stakes(claim) is Stakes.HIGH for claim in map(claim_of, memory.findings) if claim)
 
 
+def _is_grave(edit: Memory, policy: Policy) -> bool:
+    return claims_much(edit, policy) or any(one.hit.family in _GRAVE_FAMILIES for one in edit.findings)
+
+
 def split(caller: Caller, chosen: Sequence[Case], proposal: Proposal) -> Split:
     """The caller holds the cases' locks. Identical writes of one subject go together."""
     policy, person = versions.current(caller.workspace_id).policy, people.person(caller)
     signed, result = signatures.of(caller.workspace_id, chosen), Split()
-    grave_edit = bool(proposal.edit and claims_much(proposal.edit.memory, policy))
+    grave_edit = bool(proposal.edit and _is_grave(proposal.edit.memory, policy))
     writes: dict[str, list[Case]] = {}
     for case in chosen:
         writes.setdefault(f"{proposal.digest(case)}:{case.subject}", []).append(case)
@@ -133,7 +138,6 @@ def sign(
             about=one.case.target_id,
             decision=decision.id,
             ruling=proposal.ruling,
-            proposal=one.proposal,
             edited=bool(edit),
         )
 
@@ -184,7 +188,8 @@ def require_ordinary(caller: Caller, merged: Any) -> None:
     """A merge is one person's wording with its sources' trust, so it may not carry what takes two."""
     policy = versions.current(caller.workspace_id).policy
     # As from an unknown source, since nobody looks for claims in the user's own words.
-    if takes_two(policy) and screen(Write(merged, SourceClass.UNKNOWN), policy, []).stakes is Stakes.HIGH:
+    outcome = screen(Write(merged, SourceClass.UNKNOWN), policy, []) if takes_two(policy) else None
+    if outcome and (outcome.verdict is Verdict.BLOCK or outcome.stakes is Stakes.HIGH):
         raise Conflict(
             "takes_two", "This text has high stakes, which takes two people. Keep one of the two, or both."
         )

@@ -12,7 +12,7 @@ from django.utils import timezone
 from guard.audit.journal import Actor, Journal, audited
 from guard.errors import Conflict, Invalid, NotFound
 from guard.intake import cosigning, deleting, holding
-from guard.memories import indexing, labelling, lifecycle, records, vault
+from guard.memories import freezes, indexing, labelling, lifecycle, records, vault
 from guard.memories.lifecycle import Placement
 from guard.memories.locks import hold_off_erasure, lock_subjects
 from guard.memories.models import Derivation, Memory, Status
@@ -21,6 +21,7 @@ from guard.policy import versions
 from guard.review import cases
 from guard.review.models import OPEN, SIGNED, Case, Decision, Ruling
 from guard.screening.decision import screen
+from guard.screening.detection import detect
 from guard.screening.policy import Mode
 from guard.screening.vocabulary import Origin, SourceClass, Trust, Verdict
 from guard.screening.write import Write
@@ -57,7 +58,10 @@ def decide(
     named = list(cases.visible(caller).filter(id__in=case_ids))
     if not named or len(named) != len(set(case_ids)):
         raise NotFound("case")
+    freezes.require_unfrozen(caller)
     ids = _extent(caller, named, choice)
+    if choice.ruling != Ruling.REJECTED and edit is None:
+        _require_unblocked(caller.workspace_id, ids)
     with audited(caller.actor) as journal:
         hold_off_erasure(caller.workspace_id)
         lock_subjects(caller.workspace_id, Case.objects.filter(id__in=ids).values_list("subject", flat=True))
@@ -85,7 +89,9 @@ def prepare_edit(caller: Caller, case_id: UUID, content: Any) -> records.Draft:
     # No higher than an agent's, or a payment detail typed into a user's write would need no check.
     screened_as = min(write.source_class, SourceClass.AGENT_AUTHORED, key=lambda source: source.rank)
     screened = replace(edit.cleared, source_class=screened_as)
-    outcome = screen(screened, replace(current.policy, mode=Mode.ENFORCE), edit.memory.findings)
+    outcome = screen(
+        screened, replace(current.policy, mode=Mode.ENFORCE, key_authority=()), edit.memory.findings
+    )
     if outcome.verdict is Verdict.BLOCK:
         raise Invalid(
             "edit_blocked", f"The edited text would be blocked. {outcome.findings[0].hit.explanation}"
@@ -172,6 +178,16 @@ def _displaced(
 
 def _trust(choice: Choice, write: Write) -> Trust:
     return Trust.USER if choice.by_user else holding.accepted_trust(choice.ruling, write)
+
+
+def _require_unblocked(workspace_id: UUID, case_ids: Sequence[UUID]) -> None:
+    """A write may have been waiting since before a rule that blocks it."""
+    if not (policy := versions.current(workspace_id).policy).rules:
+        return
+    waiting = Case.objects.filter(id__in=case_ids, kind=Case.Kind.WRITE, status=OPEN)
+    for write in vault.reveal(list(Memory.objects.filter(id__in=waiting.values("target_id")))).values():
+        if any(finding.hit.code == "custom.block" for finding in detect(write, policy, ["custom"])):
+            raise Conflict("blocked_by_rule", "A rule that was added since blocks this. Reject or edit it.")
 
 
 def _extent(caller: Caller, named: Sequence[Case], choice: Choice) -> list[UUID]:

@@ -50,10 +50,10 @@ def findings(
                 found[memory.id].append(REVOKED if other.status == Status.REVOKED else UNDER_INCIDENT)
             for memory in (memory for memory in memories if _would_take_its_place(memory, other)):
                 found[memory.id].append(UNDER_INCIDENT)
-    for link in (link for one in traces for link in one.turn_links):
-        is_tools = link.turn.standing == Turn.Standing.UNTRUSTED
-        if link.turn.withheld or (is_tools and link.turn.name in frozen.sources):
-            found[link.memory_id].append(UNDER_INCIDENT)
+    for span in (span for one in traces for span in one.turn_links):
+        is_tools = span.turn.standing == Turn.Standing.UNTRUSTED
+        if span.turn.withheld or (is_tools and span.turn.name in frozen.sources):
+            found[span.memory_id].append(UNDER_INCIDENT)
     for memory in memories:
         found[memory.id] += [FROZEN] * frozen.covers(memory.credential_id, sources[memory.id])
     return {id_: list(dict.fromkeys(each)) for id_, each in found.items()}

@@ -9,7 +9,7 @@ from guard.audit.actions import Action
 from guard.audit.journal import Journal, audited
 from guard.errors import Conflict, Forbidden, NotFound
 from guard.intake import deleting, holding
-from guard.memories import lifecycle
+from guard.memories import freezes, lifecycle
 from guard.memories.locks import lock_subjects
 from guard.memories.models import Memory, Status
 from guard.policy import versions
@@ -25,6 +25,7 @@ def undo(caller: Caller, decision_id: UUID) -> list[Case]:
 
     Cases for which it was only the first approval lose that signature, and are returned too.
     """
+    freezes.require_unfrozen(caller)
     policy = versions.current(caller.workspace_id).policy
     decided = Case.objects.filter(workspace_id=caller.workspace_id, decision_id=decision_id)
     signed = Signature.objects.filter(

@@ -18,9 +18,9 @@ from guard.workspaces import members
 _NO_DECISION = {
     *(Action.CASE_OPENED, Action.CASE_CLAIMED, Action.CASE_RELEASED, Action.CASE_ESCALATED),
     *(Action.CASE_EXPIRED, Action.CASE_WITHDRAWN, Action.CASE_REOPENED, Action.SKILL_COMMENTED),
-    "case.unsigned",
+    Action.CASE_UNSIGNED,
 }
-_APPROVALS = (Action.CASE_APPROVED, Action.SKILL_APPROVED, Action.MEMORY_VERIFIED, "case.signed")
+_APPROVALS = (Action.CASE_APPROVED, Action.SKILL_APPROVED, Action.MEMORY_VERIFIED)
 _REJECTIONS = (Action.CASE_REJECTED, Action.SKILL_REJECTED)
 
 
@@ -57,6 +57,8 @@ def decisions(workspace_id: UUID, history: QuerySet[Event], first: int) -> list[
     found = list(rows.order_by("number"))
     names = members.names(workspace_id, (event.actor_id for event in found))
     undone = {str(event.target_id) for event in found if event.action == Action.DECISION_UNDONE}
+    lapsed = history.filter(action=Action.CASE_UNSIGNED).order_by("number")
+    unsigned = dict(lapsed.values_list("target_id", "number"))
     asked = history.filter(action=Action.CASE_OPENED, data__kind=Case.Kind.DELETION.value)
     deletions = set(asked.values_list("target_id", flat=True))
     return [
@@ -72,7 +74,8 @@ def decisions(workspace_id: UUID, history: QuerySet[Event], first: int) -> list[
             if event.target_id in deletions
             else event.action.split(".")[0].replace("case", "memory"),
             event.data.get("about", str(event.target_id)),
-            event.data.get("decision") in undone,
+            event.data.get("decision") in undone
+            or (event.action == Action.CASE_SIGNED and unsigned.get(event.target_id, 0) > event.number),
         )
         for event in found
     ]

@@ -11,14 +11,12 @@ from guard.audit.models import Event
 from guard.screening.policy import Mode
 from guard.workspaces import members
 
-_STATUSES = {
-    "incident.opened": "open",
-    "incident.suspended": "suspended",
-    "incident.rolled_back": "rolled_back",
-    "incident.undone": "undone",
-    "incident.closed": "closed",
-    "incident.released": "open",
-    "incident.reopened": "open",
+_OPENED, _UNDONE = Action.INCIDENT_OPENED, Action.INCIDENT_UNDONE
+# An incident's switches, the one that names its status first, each with the events that turn it on and off.
+_SWITCHES = {
+    "closed": (Action.INCIDENT_CLOSED, Action.INCIDENT_REOPENED),
+    "rolled_back": (Action.INCIDENT_ROLLED_BACK, _UNDONE),
+    "suspended": (Action.INCIDENT_SUSPENDED, Action.INCIDENT_RELEASED),
 }
 
 
@@ -49,24 +47,37 @@ class Observing:
 
 def incidents(workspace_id: UUID, history: QuerySet[Event], first: int) -> list[Incident]:
     """Those that were open at some time in the period, or were acted on in it."""
-    events = list(history.filter(action__in=_STATUSES).order_by("number"))
+    actions = [_OPENED, *(action for pair in _SWITCHES.values() for action in pair)]
+    events = list(history.filter(action__in=actions).order_by("number"))
     names = members.names(workspace_id, (event.actor_id for event in events))
-    found: dict[UUID | None, Incident] = {}
+    own: dict[UUID | None, list[Event]] = {}
     for event in events:
-        opener = names.get(event.actor_id, event.actor_kind)
-        before = found.get(event.target_id) or Incident(event.target_id, event.at, opener)
-        found[event.target_id] = _after(before, event)
-    touched = {event.target_id for event in events if event.number >= first}
-    return [one for one in found.values() if one.id in touched or one.status != "closed"]
+        own.setdefault(event.target_id, []).append(event)
+    found = [(_replayed(its, names.get(its[0].actor_id, its[0].actor_kind)), its[-1]) for its in own.values()]
+    return [one for one, last in found if last.number >= first or one.status != "closed"]
 
 
-def _after(incident: Incident, event: Event) -> Incident:
-    status = _STATUSES[event.action]
-    incident = replace(incident, status=status, closed_at=event.at if status == "closed" else None)
-    if status == "rolled_back":
-        # Each rollback states the incident's whole count, so a repeat adds nothing.
-        return replace(incident, memories=event.data.get("memories", 0), skills=event.data.get("skills", 0))
-    return replace(incident, memories=0, skills=0) if status == "undone" else incident
+def _replayed(events: list[Event], opener: str) -> Incident:
+    on: dict[str, Event] = {}
+    for event in events:
+        for name, (turns_on, turns_off) in _SWITCHES.items():
+            if event.action == turns_on:
+                on[name] = event
+            elif event.action == turns_off:
+                on.pop(name, None)
+    # Each rollback states the incident's whole count, so a repeat adds nothing.
+    counts = on["rolled_back"].data if "rolled_back" in on else {}
+    return Incident(
+        events[0].target_id,
+        events[0].at,
+        opener,
+        next(
+            (name for name in _SWITCHES if name in on), "undone" if events[-1].action == _UNDONE else "open"
+        ),
+        on["closed"].at if "closed" in on else None,
+        counts.get("memories", 0),
+        counts.get("skills", 0),
+    )
 
 
 def observing(workspace_id: UUID, history: QuerySet[Event], first: int) -> list[Observing]:

@@ -6,6 +6,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from guard.errors import NotFound
+from guard.memories import freezes
 from guard.memories.locks import lock_subjects
 from guard.screening.skill.manifest import normal_name
 from guard.skills.models import SkillStatus, Version
@@ -71,5 +72,6 @@ def locked(caller: Caller, version_id: UUID) -> Version:
     """Fetch a version that a person is about to decide on."""
     version = get(caller, version_id)
     caller.require_every_subject()
+    freezes.require_unfrozen(caller)
     lock(caller.workspace_id, version.name)
     return get(caller, version_id)

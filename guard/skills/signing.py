@@ -10,7 +10,9 @@ from guard.audit.journal import Journal, audited
 from guard.errors import Conflict, Forbidden, Invalid
 from guard.policy import versions
 from guard.screening.redaction import remove_secrets
-from guard.screening.vocabulary import Trust
+from guard.screening.skill import danger
+from guard.screening.skill.remarks import Severity
+from guard.screening.vocabulary import SourceClass, Trust
 from guard.skills import lifecycle, records, risk
 from guard.skills.models import RESTORABLE, Act, Entry, Gate, GateStatus, SkillStatus, Version
 from guard.workspaces import clearance, people
@@ -42,6 +44,7 @@ def comment(caller: Caller, version_id: UUID, said: Comment) -> Version:
 
 def approve(caller: Caller, version_id: UUID, content_hash: str, said: Comment) -> Version:
     """Sign the content that has this hash. It goes live with the last signature that the policy asks for."""
+    _require_unblocked(records.get(caller, version_id))
     with audited(caller.actor) as journal:
         version = _waiting(caller, version_id)
         if content_hash != version.content_hash:
@@ -111,6 +114,16 @@ def why_not(caller: Caller, version: Version) -> Forbidden | Conflict | None:
     if signatures(version) < needed and version.entries.filter(act=Act.APPROVED, person_id=person).exists():
         return Conflict("signed_already", "You have signed this version. Someone else must sign too.")
     return None
+
+
+def _require_unblocked(version: Version) -> None:
+    """It may have been waiting since before a rule that blocks it."""
+    policy = versions.current(version.workspace_id).policy
+    remarks = (
+        danger.by_rules(version.bundle, policy, SourceClass(version.source_class)) if policy.rules else []
+    )
+    if any(remark.severity is Severity.REJECT for remark in remarks):
+        raise Conflict("blocked_by_rule", "A rule of the policy blocks this skill.")
 
 
 def _waiting(caller: Caller, version_id: UUID) -> Version:

@@ -110,10 +110,8 @@ def _drop_everything() -> None:
     tables, sequences = _ours("r"), _ours("S")
     functions = _column(
         "SELECT oid::regprocedure::text FROM pg_proc WHERE pronamespace = current_schema()::regnamespace "
-        "AND (proname ^@ ANY(%s) "
-        "OR oid IN (SELECT tgfoid FROM pg_trigger WHERE tgrelid::regclass::text = ANY(%s))) "
+        "AND oid IN (SELECT tgfoid FROM pg_trigger WHERE tgrelid::regclass::text = ANY(%s)) "
         "AND oid NOT IN (SELECT objid FROM pg_depend WHERE deptype = 'e')",
-        list(_prefixes()),
         tables,
     )
     for table in tables:
@@ -126,13 +124,8 @@ def _drop_everything() -> None:
 
 def _ours(kind: str) -> list[str]:
     tables = {model._meta.db_table for model in apps.get_models(include_auto_created=True)} | {LEDGER}
-    prefixes = (*_prefixes(), *(f"{table}_id_seq" for table in tables))
-    return [name for name in _column(_RELATIONS, kind) if name in tables or name.startswith(prefixes)]
-
-
-def _prefixes() -> tuple[str, ...]:
-    """By name, since an older database has tables that today's models lack."""
-    return tuple(f"{app.label}_" for app in apps.get_app_configs() if app.models)
+    names = {*tables, "memories_write_order", *(f"{table}_id_seq" for table in tables)}
+    return [name for name in _column(_RELATIONS, kind) if name in names]
 
 
 def _has_rows(table: str) -> bool:

@@ -22,8 +22,11 @@ NEEDS_NO_SERVICES = {
 }
 # These must see the schema as it is, and are the way to repair a migration that fails.
 LEAVES_SCHEMA_ALONE = {"dbshell", "makemigrations", "showmigrations", "sqlmigrate", "squashmigrations"}
-# Those of Django's own that are installed and have migrations.
-DJANGO_APPS = ("auth", "contenttypes", "sessions")
+# The libraries' apps that are installed and have migrations.
+LIBRARY_APPS = {
+    "django": ("contrib/auth", "contrib/contenttypes", "contrib/sessions"),
+    "allauth": ("account",),
+}
 
 
 def run(home: Home, argv: Sequence[str], *, migrate: bool) -> None:
@@ -54,7 +57,8 @@ def may_need_migration(home: Home) -> bool:
 
 
 def shipped_migrations() -> set[tuple[str, str]]:
-    apps = [*_folder("guard").iterdir(), *(_folder("django") / "contrib" / app for app in DJANGO_APPS)]
+    borrowed = (_folder(package) / app for package, apps in LIBRARY_APPS.items() for app in apps)
+    apps = [*_folder("guard").iterdir(), *borrowed]
     return {(app.name, file.stem) for app in apps for file in app.glob("migrations/[!_]*.py")}
 
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 
-from memguard_site import outbound
 from memguard_site.embedded import (
     application,
     bubblewrap,
@@ -30,6 +29,9 @@ OWN_CHILDREN = ("setup", "scheduler", "web", "worker")
 
 
 def up(home: Home, port: int, web_workers: int, *, demo: bool) -> None:
+    # It imports Django, which `memguard audit verify-pack` does without.
+    from memguard_site import outbound
+
     signals.interrupt_once()
     try:
         with _only_instance(home):
@@ -57,6 +59,7 @@ def _only_instance(home: Home) -> Iterator[None]:
 
 
 def _serve(home: Home, port: int, web_workers: int, *, demo: bool) -> None:
+
     supervisor = Supervisor(home)
     for name in sharing.embedded_servers(home):
         supervisor.add(Child(name, partial(sharing.revive, home, name)))

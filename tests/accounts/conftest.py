@@ -3,7 +3,6 @@ import re
 import secrets
 
 import pytest
-from django.conf import settings
 from django.core import mail
 from django.test import Client, override_settings
 
@@ -25,7 +24,7 @@ def sign_in(name, password=PASSWORD, client=None, **options):
 
 
 def path_in(text):
-    return re.search(rf"{re.escape(settings.MEMGUARD_PUBLIC_URL)}(/\S+/)", text)[1]
+    return re.search(r"http://127\.0\.0\.1:\d+(/\S+/)", text)[1]
 
 
 @pytest.fixture(autouse=True)

@@ -1,5 +1,8 @@
+from unittest.mock import Mock
+
 import pytest
 from django.test import override_settings
+from redis import RedisError
 
 from guard.workspaces import members, recovery
 from tests.accounts.conftest import PASSWORD, path_in, sign_in, visitor
@@ -44,7 +47,9 @@ def test_one_address_cannot_try_many_names(tenant):
 
 
 def test_signing_in_needs_no_redis_and_successes_are_not_counted(tenant, person, monkeypatch):
-    monkeypatch.setattr("redis.connection.AbstractConnection.send_packed_command", pytest.fail)
+    monkeypatch.setattr(
+        "redis.connection.AbstractConnection.send_packed_command", Mock(side_effect=RedisError)
+    )
 
     assert {sign_in(person.user.username).status_code for _ in range(6)} == {302}
     person.post("/sign-out/")

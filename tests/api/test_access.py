@@ -173,8 +173,12 @@ def test_what_is_out_of_reach_does_not_exist(tenant, other_tenant, outsider):
     for method, route in (route for route in ALLOWED if "<uuid:id>" in route[1]):
         first, *_, last, _ = route.split("/")
         path = route.replace("<uuid:id>", str(ids.get(first, case["id"])))
+        # A scoped key is refused these before any id is looked up.
+        whole_workspace = subjects and first in ("policy", "invitations", "members", "audit")
 
-        assert api.call(method, path, bodies.get(f"{first}/{last}", bodies.get(last))).status == 404, route
+        reply = api.call(method, path, bodies.get(f"{first}/{last}", bodies.get(last)))
+
+        assert reply.status in ((403, 404) if whole_workspace else (404,)), route
     api.post("reviews/bulk/", action="reject", ids=[case["id"]], reason="x").expect(404)
     assert api.get("reviews/")["results"] == api.get("reviews/groups/")["results"] == []
 

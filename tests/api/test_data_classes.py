@@ -16,7 +16,9 @@ from tests.tenant import CHECKED, ROUTING, Api, contents, tables_holding
 
 FINANCE, CHAT = ["financial_statement"], ["private_chat"]
 STATEMENT = "Bank statement for March. Opening balance: 1,204.50. Closing balance: 7,731.10."
-TRANSCRIPT = "[14:05] Anna: Did you see Ottoline?\n[14:06] Boris: No, I can't\n[14:07] Anna: Call me tonight"
+TRANSCRIPT = (
+    "[14:05] Anna: Did you see Quillemette?\n[14:06] Boris: No, I can't\n[14:07] Anna: Call me tonight"
+)
 
 
 def consent(api, method, subject="alice"):
@@ -104,7 +106,7 @@ def test_private_chat_is_kept_only_with_that_subjects_consent(tenant, other_tena
 
     assert tenant.agent.write(TRANSCRIPT)["reasons"] == ["class.private_chat"]
     assert tenant.agent.say("user", TRANSCRIPT)["verdict"] == "block"
-    assert tables_holding("Ottoline") == []
+    assert tables_holding("Quillemette") == []
     kept = tenant.agent.write(TRANSCRIPT, subject="bob")
     assert (kept["content"], kept["classes"]) == (TRANSCRIPT, CHAT)
     screened = tenant.agent.post("screen/", items=[{"content": TRANSCRIPT, "subject": "bob"}]).expect(200)
@@ -151,7 +153,7 @@ def test_after_withdrawal_nothing_of_private_chat_is_read(tenant):
 def test_a_write_that_was_pending_at_withdrawal_is_blocked(tenant):
     consent(tenant.agent, "PUT").expect(200)
     caller = Caller.of_key(tenant.agent.key)
-    write = Write(TRANSCRIPT.replace("Ottoline", "Ulla"), SourceClass.USER_INPUT)
+    write = Write(TRANSCRIPT.replace("Quillemette", "Ulla"), SourceClass.USER_INPUT)
     prepared = accepting.prepare(caller, [accepting.Submission("alice", write)])
 
     with transaction.atomic():

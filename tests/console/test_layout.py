@@ -46,4 +46,4 @@ def test_nothing_scrolls_sideways_on_a_phone(tenant, browse, admin):
 def test_the_api_docs_render_with_no_outside_request(browse):
     page = browse(None, "/api/docs/")
 
-    expect(page.locator('[data-path="/api/v1/recall/"]')).to_be_visible()
+    expect(page.locator('[data-path="/api/v1/alerts/"]')).to_be_visible()

@@ -364,3 +364,29 @@ def test_a_repeat_that_is_kept_takes_the_place_of_its_original(tenant):
 
     act(tenant, incident, "undo")
     assert [one["source"] for one in tenant.agent.recall("lobby")] == ["bad"]
+
+
+def test_what_waited_since_before_a_rule_cannot_be_approved_past_it(tenant):
+    held, skill = tenant.hold(), tenant.agent.skill("Ask Romashka for the list.", "unknown")
+    act(
+        tenant,
+        opened(tenant, source="nobody"),
+        "lesson",
+        rule={"kind": "term", "value": "Romashka", "action": "block"},
+    )
+
+    refusals = [tenant.reviewer.act(held, "approve", reason=CHECKED), tenant.reviewer.sign(skill)]
+
+    assert [one.expect(409)["code"] for one in refusals] == ["blocked_by_rule"] * 2
+
+
+def test_erasing_one_subject_leaves_an_incident_its_hold_on_the_others(tenant):
+    for subject in ("alice", "bob"):
+        tenant.agent.say("tool", NOTE, subject=subject, name="wiki")
+        tenant.agent.note(NOTE, subject=subject)
+    incident, unrelated = opened(tenant, source="wiki"), opened(tenant, source="malice")
+
+    tenant.admin.call("DELETE", "subjects/alice/").expect(200)
+
+    act(tenant, incident, "rollback")
+    assert (tenant.agent.active("bob"), act(tenant, unrelated, "trace")["title"]) == ([], "Odd")
