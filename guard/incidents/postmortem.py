@@ -108,8 +108,8 @@ def _of_memory(memory: Memory) -> list[str]:
         ", ".join(code for code in memory.reasons if not code.startswith(("incident.", "review."))) or "none"
     )
     said = [
-        f"Screening under policy version {memory.policy_version} said {memory.verdict} to it as "
-        f"{memory.source_class}. {Rule[memory.rule.upper()].text} Reasons: {codes}."
+        f"It came as {memory.source_class}, and policy version {memory.policy_version} gave the verdict "
+        f"{memory.verdict}. {Rule[memory.rule.upper()].text} Reasons: {codes}."
     ]
     if memory.observed_verdict:
         said.append(f"The policy was only observing. Enforced, it would have said {memory.observed_verdict}.")
