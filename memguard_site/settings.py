@@ -206,7 +206,11 @@ CELERY_BEAT_SCHEDULE = {
     "monitor": {"task": "guard.monitor", "schedule": 60.0, "options": {"expires": 60}},
     "chains": {"task": "guard.verify_chains", "schedule": 60.0, "options": {"expires": 60}},
     "forget-alerts": {"task": "guard.forget_alerts", "schedule": 3600.0, "options": {"expires": 3600}},
-    "checkpoint": {"task": "guard.checkpoint", "schedule": 3600.0, "options": {"expires": 3600}},
+    "checkpoint": {
+        "task": "guard.checkpoint",
+        "schedule": 3600.0,
+        "options": {"expires": 3600, "queue": "batches"},
+    },
     "tidy": {"task": "guard.tidy", "schedule": 3600.0, "options": {"expires": 3600}},
 }
 

@@ -3,10 +3,9 @@
 from celery import shared_task
 
 from guard.audit import checkpoints
-from guard.outbox.delivery import Queue
 
 
 # A chain's first checkpoint checks all of its history.
-@shared_task(name="guard.checkpoint", queue=Queue.BATCHES.value, time_limit=1800)
+@shared_task(name="guard.checkpoint", time_limit=1800)
 def checkpoint() -> None:
     checkpoints.take_due()

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from guard.screening.skill.code import commands, shell, sql
+from guard.screening.skill.code import commands, orders, shell, sql
 from guard.screening.skill.code.lexicon import matches, words
 from guard.screening.skill.code.scan import Setting, Site
 from guard.screening.skill.code.scripts import Script
@@ -38,6 +38,8 @@ def read(site: Site, text: str, *, heading: str = "", heeds_warnings: bool = Tru
     for row, line in enumerate(masked.split("\n")):
         for start, end, language in _bare(site, line):
             _guess(at(site.below(row), line, start, end), line[start:end], language)
+    if not matches("prose.warning_heading", heading):
+        orders.read(site, text)
 
 
 def read_line_starts(site: Site, text: str) -> None:
