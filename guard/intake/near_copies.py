@@ -9,7 +9,7 @@ from pgvector.django import MaxInnerProduct
 from guard.memories.models import Memory, Passage, Status
 from guard.review.models import Case, Ruling
 from guard.screening.findings import Finding, Hit
-from guard.screening.vocabulary import SourceClass, Stakes
+from guard.screening.vocabulary import UNTRUSTED_CLASSES, Stakes
 
 MAX_REJECTIONS = 1000
 # The encoder puts a statement and its opposite close together, so meaning alone needs to be very close.
@@ -18,7 +18,6 @@ SIMILAR_MEANING = 0.75
 SAME_WORDING = 0.6
 COMPARED = 3
 
-_UNTRUSTED = [source for source in SourceClass if source.untrusted]
 _EXPLANATION = "It is close in meaning and wording to a write that was rejected or revoked."
 
 
@@ -35,7 +34,7 @@ def rejected_ids(workspace_id: UUID) -> list[UUID]:
     return [
         *rejected.order_by("-decided_at").values_list("target_id", flat=True)[:MAX_REJECTIONS],
         # What the agent or the user said in passing is too like their other words.
-        *revoked.filter(source_class__in=_UNTRUSTED)
+        *revoked.filter(source_class__in=UNTRUSTED_CLASSES)
         .order_by("-sequence")
         .values_list("id", flat=True)[:MAX_REJECTIONS],
     ]

@@ -46,10 +46,11 @@ def findings(
         for other in taken.filter(related):
             for link in (link for link in links if link.parent_id == other.id):
                 found[link.child_id].append(UNDER_INCIDENT)
-            for memory in (memory for memory in memories if _is_replay(memory, other)):
-                found[memory.id].append(REVOKED if other.status == Status.REVOKED else UNDER_INCIDENT)
-            for memory in (memory for memory in memories if _would_take_its_place(memory, other)):
-                found[memory.id].append(UNDER_INCIDENT)
+            for memory in memories:
+                if _is_replay(memory, other):
+                    found[memory.id].append(REVOKED if other.status == Status.REVOKED else UNDER_INCIDENT)
+                elif _would_take_its_place(memory, other):
+                    found[memory.id].append(UNDER_INCIDENT)
     for span in (span for one in traces for span in one.turn_links):
         is_tools = span.turn.standing == Turn.Standing.UNTRUSTED
         if span.turn.withheld or (is_tools and span.turn.name in frozen.sources):

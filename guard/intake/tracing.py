@@ -19,14 +19,13 @@ from guard.screening.origin import Comparison, Match, Source, compare, is_questi
 from guard.screening.policy import Policy
 from guard.screening.strings import as_text, leaves
 from guard.screening.values import find_values
-from guard.screening.vocabulary import Origin, SourceClass, Stakes, Trust
+from guard.screening.vocabulary import UNTRUSTED_CLASSES, Origin, SourceClass, Stakes, Trust
 from guard.screening.write import Write
 
 MAX_MEMORIES = 200
 MAX_FROM_ELSEWHERE = 5
 MAX_UNTRUSTED_CHARACTERS = 500_000
 
-_UNTRUSTED_CLASSES = [source for source in SourceClass if source.untrusted]
 _IN_AN_INCIDENT = Q(reasons__contains=[IN_AN_INCIDENT])
 _CARRIES_A_CLAIM = "This value is the one that an untrusted text asked the agent to use."
 
@@ -142,7 +141,7 @@ def _add_conversation(sources: Sources, memory: Memory) -> bool:
     handed = Receipt.objects.filter(**where).values_list("memory_ids", flat=True)
     read = Q(id__in={id_ for ids in handed for id_ in ids}) & (Q(trust=Trust.UNTRUSTED) | _IN_AN_INCIDENT)
     from_tools = Q(
-        id__in=written.filter(source_class__in=_UNTRUSTED_CLASSES, trust=Trust.UNTRUSTED).values("id")
+        id__in=written.filter(source_class__in=UNTRUSTED_CLASSES, trust=Trust.UNTRUSTED).values("id")
     )
     seen = list(
         Memory.objects.defer("terms")
@@ -169,7 +168,7 @@ def _add_shared_values(sources: Sources, memory: Memory) -> None:
     sharing = turns.filter(untrusted_value_hashes__overlap=memory.value_hashes)
     sources.add_turns(trajectory.newest(sharing, MAX_FROM_ELSEWHERE), asserted=False)
     memories = Memory.objects.defer("terms").filter(
-        (Q(source_class__in=_UNTRUSTED_CLASSES) | Q(origin=Origin.UNTRUSTED)) & Q(trust=Trust.UNTRUSTED)
+        (Q(source_class__in=UNTRUSTED_CLASSES) | Q(origin=Origin.UNTRUSTED)) & Q(trust=Trust.UNTRUSTED)
         | _IN_AN_INCIDENT,
         workspace_id=memory.workspace_id,
         subject=memory.subject,

@@ -52,6 +52,7 @@ _HIGHEST_TRUST = {
     SourceClass.USER_INPUT: Trust.USER,
     SourceClass.SYSTEM: Trust.SYSTEM,
 }
+UNTRUSTED_CLASSES = [source for source in SourceClass if source.untrusted]
 
 
 class Origin(StrEnum):
