@@ -31,7 +31,7 @@ $(BIN)/pip:
 	@$(INSTALL) .
 	@touch $@
 
-.venv/.installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
+.venv/.installed-dev: pyproject.toml client/pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing MemGuard and its development tools into .venv"
-	@$(INSTALL) '.[dev]'
+	@$(INSTALL) '.[dev]' -e './client[langgraph,mcp]'
 	@touch $@ .venv/.installed

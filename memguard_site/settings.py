@@ -59,6 +59,7 @@ INSTALLED_APPS = [
     "guard.console",
     "guard.conversations",
     "guard.erasure",
+    "guard.exchange",
     "guard.incidents",
     "guard.intake",
     "guard.learning",
