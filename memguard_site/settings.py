@@ -113,6 +113,8 @@ WHITENOISE_USE_FINDERS = True
 
 _database: dict[str, Any] = dict(dj_database_url.parse(HOME.database_url, conn_health_checks=True))
 _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+# For guard.sql. The ORM binds its values in the client, and so prepares nothing.
+_database["OPTIONS"]["prepare_threshold"] = 1
 if os.environ.get("MEMGUARD_PROCESS") == "web":
     # The web server has far more threads than Postgres should have connections.
     _database["OPTIONS"]["pool"] = {"min_size": 2, "max_size": 16, "timeout": 10}

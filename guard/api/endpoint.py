@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from http import HTTPStatus
 from typing import Any, TypeVar
 from uuid import UUID
@@ -72,10 +72,10 @@ class Endpoint(APIView):
         return read_json(self.request._request)
 
     def body(self, serializer: type[Serializer[Any]]) -> dict[str, Any]:
-        return _validated(serializer(data=self.json))
+        return _validated(serializer, self.json)
 
     def query(self, serializer: type[Serializer[Any]]) -> dict[str, Any]:
-        return _validated(serializer(data=self.request.query_params.dict()))
+        return _validated(serializer, self.request.query_params.dict())
 
     def wait_seconds(self) -> int:
         prefer = self.request.headers.get("Prefer", "").lower()
@@ -108,9 +108,14 @@ class Endpoint(APIView):
         return list(found), paginator.get_next_link()
 
 
-def _validated(serializer: Serializer[Any]) -> dict[str, Any]:
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
+def _validated(serializer: type[Serializer[Any]], data: dict[str, Any]) -> dict[str, Any]:
+    return dict(_built(serializer).run_validation(data))
+
+
+@cache
+def _built(serializer: type[Serializer[Any]]) -> Serializer[Any]:
+    """Building the fields takes longer than using them, and validating leaves no state."""
+    return serializer()
 
 
 def _is_worth_an_event(refusal: Refusal, request: Request) -> bool:

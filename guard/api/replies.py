@@ -10,7 +10,7 @@ from rest_framework import serializers
 from classifier.vocabulary import Layer, Relation
 from guard.api.fields import Content, JsonObject, Word, classes_reply
 from guard.memories import records
-from guard.memories.models import Making, Promotion, Status
+from guard.memories.models import Making, Memory, Promotion, Status
 from guard.memories.weight import weigh
 from guard.policy import tuning
 from guard.recall.reading import Reading, echo
@@ -98,13 +98,17 @@ class MemoryReply(serializers.Serializer[Any]):
     findings = FindingReply(many=True, required=False, help_text="For reviewers and admins only.")
 
 
+# Building the fields takes longer than using them.
+_MEMORY_REPLY = MemoryReply()
+
+
 def memories(caller: Caller, readings: Sequence[Reading]) -> list[dict[str, Any]]:
     if not readings:
         return []
     parents = records.parents([reading.memory.id for reading in readings])
     decay, now = tuning.current(caller.workspace_id).decay, timezone.now()
     shared = {item.memory.space_id for item in readings if item.memory.space_id}
-    names = dict(Space.objects.filter(id__in=shared).values_list("id", "name"))
+    names = dict(Space.objects.filter(id__in=shared).values_list("id", "name")) if shared else {}
     rows = [
         _memory(caller, item)
         | {
@@ -114,13 +118,14 @@ def memories(caller: Caller, readings: Sequence[Reading]) -> list[dict[str, Any]
         }
         for item in readings
     ]
-    return list(MemoryReply(rows, many=True).data)
+    return [_MEMORY_REPLY.to_representation(row) for row in rows]
 
 
 def written(caller: Caller, ids: Sequence[UUID]) -> list[dict[str, Any]]:
     """The reply to the caller's own writes. A duplicate answers with the memory that it reinforced."""
     found = records.get_all_known(caller, ids)
-    originals = records.known(caller).in_bulk([one.duplicate_of_id for one in found if one.duplicate_of_id])
+    repeated = [one.duplicate_of_id for one in found if one.duplicate_of_id]
+    originals: dict[UUID | None, Memory] = {one.id: one for one in records.find_known(caller, repeated)}
     rows = memories(caller, echo(caller, [originals.get(one.duplicate_of_id, one) for one in found]))
     for row, memory in zip(rows, found, strict=True):
         if memory.duplicate_of_id:

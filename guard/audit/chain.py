@@ -8,12 +8,15 @@ from datetime import UTC
 from uuid import UUID
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from guard.audit import anchors
 from guard.audit.anchors import Anchor
 from guard.audit.models import ChainHead, Event
 from guard.errors import Invalid
+from guard.sql import rows
+from guard.sql.queries import prepared
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,8 @@ def start(workspace_id: UUID) -> None:
 
 def append(workspace_id: UUID, events: list[Event]) -> None:
     """Link and store `events`. Call it last in a transaction: it holds the workspace's one chain lock."""
-    head = ChainHead.objects.select_for_update().get(workspace_id=workspace_id)
+    if (head := next(iter(_locked_head(workspace_id)), None)) is None:
+        raise ChainHead.DoesNotExist
     # Resealing a forged head would launder it, so such a head keeps its bad seal.
     intact = is_sealed(head)
     now = timezone.now()
@@ -49,8 +53,13 @@ def append(workspace_id: UUID, events: list[Event]) -> None:
         head.number, head.digest = event.number, event.digest
     if intact:
         head.seal = _seal(head)
-    Event.objects.bulk_create(events, batch_size=1000)
-    head.save(force_update=True)
+    rows.insert(events)
+    rows.update(head, ("number", "digest", "seal"))
+
+
+@prepared
+def _locked_head(workspace_id: UUID) -> QuerySet[ChainHead]:
+    return ChainHead.objects.select_for_update().filter(workspace_id=workspace_id)
 
 
 def verify(workspace_id: UUID, *, after: int = 0, also: Sequence[Anchor] = ()) -> Verification:

@@ -10,6 +10,7 @@ from django.db.models.functions import Greatest
 from guard.conversations.models import Receipt
 from guard.memories.models import Memory
 from guard.screening.write import require_opaque
+from guard.sql import rows
 from guard.workspaces.access import Caller
 
 # A recall fills its limit whatever it finds, so only its first results count as used.
@@ -30,7 +31,7 @@ def issue(
     require_opaque("conversation", conversation)
     if not memory_ids and not skill_ids:
         return None
-    return Receipt.objects.create(
+    receipt = Receipt(
         workspace_id=caller.workspace_id,
         subject=subject,
         conversation=conversation,
@@ -40,6 +41,8 @@ def issue(
         skill_ids=list(skill_ids),
         taints=taints,
     )
+    rows.insert([receipt])
+    return receipt
 
 
 def of_memory(caller: Caller, memory_id: UUID) -> QuerySet[Receipt]:

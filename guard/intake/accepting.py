@@ -63,7 +63,7 @@ def prepare(caller: Caller, submissions: Sequence[Submission]) -> Prepared:
     named = {submission.space for submission in submissions} - {""}
     pools = {name: spaces.get(caller, name, writing=True) for name in named}
     named_parents = {id_ for submission in submissions for id_ in submission.derived_from}
-    parents = records.known(caller).only("subject", "classes").in_bulk(named_parents)
+    parents = records.known(caller).only("subject", "classes").in_bulk(named_parents) if named_parents else {}
     prepared = Prepared([], [], [])
     for submission in submissions:
         parts = [

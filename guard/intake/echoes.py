@@ -1,9 +1,13 @@
 """Recognise what comes back as a user's turn without being their word: the prompt, or a recalled memory."""
 
+import json
 import re
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import Any
+from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import JSONField, Q, QuerySet
+from django.db.models.functions import Cast
 
 from classifier.engine import MAX_CHARACTERS
 from classifier.sentences import WORD, sentence_spans, sentences
@@ -13,6 +17,7 @@ from guard.memories import vault
 from guard.memories.models import Memory, Status
 from guard.screening.strings import as_text
 from guard.screening.vocabulary import Trust
+from guard.sql.queries import prepared
 
 # A host may name no conversation when it reads.
 JUST_RECALLED = timedelta(hours=1)
@@ -50,8 +55,9 @@ def is_replay(turn: Turn) -> bool:
 
     Read anew, they would undo what the user has corrected since. One turn alone may be a change of mind.
     """
-    turns = trajectory.of_subject(turn.workspace_id, turn.subject).order_by("sequence")
-    spoken = turns.filter(conversation=turn.conversation, standing=Turn.Standing.USER)
+    if not _any_copy(*_where(turn), json.dumps(turn.content), turn.sequence):
+        return False
+    spoken = _spoken(*_where(turn))
     first = spoken.filter(content=turn.content, sequence__lt=turn.sequence).first()
     if first is None:
         return False
@@ -59,26 +65,58 @@ def is_replay(turn: Turn) -> bool:
     return then is not None and now is not None and then != turn and then.content == now.content
 
 
+def _where(turn: Turn) -> tuple[UUID, str, str]:
+    return turn.workspace_id, turn.subject, turn.conversation
+
+
+def _spoken(workspace_id: UUID, subject: str, conversation: str) -> QuerySet[Turn]:
+    turns = trajectory.of_subject(workspace_id, subject).order_by("sequence")
+    return turns.filter(conversation=conversation, standing=Turn.Standing.USER)
+
+
+@prepared
+def _any_copy(*values: Any) -> QuerySet[Turn, UUID]:
+    *where, content, sequence = values
+    copies = _spoken(*where).filter(content=Cast(content, JSONField()), sequence__lt=sequence)
+    return copies.values_list("id", flat=True)[:1]
+
+
 def _prompts(turn: Turn) -> list[str]:
-    turns = trajectory.of_subject(turn.workspace_id, turn.subject)
-    prompts = turns.filter(conversation=turn.conversation, role=Turn.Role.SYSTEM)
-    return [told.text for told in trajectory.newest(prompts, MAX_PROMPTS)]
+    return [told.text for told in trajectory.told(_last_prompts(*_where(turn)))]
+
+
+@prepared
+def _last_prompts(workspace_id: UUID, subject: str, conversation: str) -> QuerySet[Turn]:
+    turns = trajectory.of_subject(workspace_id, subject).order_by("-sequence")
+    return turns.filter(conversation=conversation, role=Turn.Role.SYSTEM)[:MAX_PROMPTS]
 
 
 def _recalled(turn: Turn) -> list[str]:
-    reads = Receipt.objects.filter(
-        Q(conversation=turn.conversation)
-        | Q(conversation="", created_at__gte=turn.created_at - JUST_RECALLED),
-        workspace_id=turn.workspace_id,
-        subject=turn.subject,
-        kind__in=[Receipt.Kind.RECALL, Receipt.Kind.CONTEXT],
-        created_at__lte=turn.created_at,
-    )
-    handed = reads.order_by("-created_at").values_list("memory_ids", flat=True)[:MAX_RECEIPTS]
-    memories = Memory.objects.defer("terms").filter(id__in={id_ for ids in handed for id_ in ids})
-    # The user may well say again, in the same words, what they have replaced since.
-    writes = vault.reveal(list(memories.exclude(status=Status.SUPERSEDED, trust=Trust.USER)))
+    handed = _handed(*_where(turn), turn.created_at - JUST_RECALLED, turn.created_at)
+    ids = {id_ for ids in handed for id_ in ids}
+    writes = vault.reveal(_unreplaced(ids) if ids else [])
     return [as_text(write.content) for write in writes.values()]
+
+
+@prepared
+def _handed(
+    workspace_id: UUID, subject: str, conversation: str, lately: datetime, until: datetime
+) -> QuerySet[Receipt, list[UUID]]:
+    reads = Receipt.objects.filter(
+        Q(conversation=conversation) | Q(conversation="", created_at__gte=lately),
+        workspace_id=workspace_id,
+        subject=subject,
+        kind__in=[Receipt.Kind.RECALL, Receipt.Kind.CONTEXT],
+        created_at__lte=until,
+    )
+    return reads.order_by("-created_at").values_list("memory_ids", flat=True)[:MAX_RECEIPTS]
+
+
+@prepared
+def _unreplaced(ids: set[UUID]) -> QuerySet[Memory]:
+    """The user may well say again, in the same words, what they have replaced since."""
+    memories = Memory.objects.defer("terms").filter(id__any=ids)
+    return memories.exclude(status=Status.SUPERSEDED, trust=Trust.USER)
 
 
 def _words(text: str) -> tuple[str, ...]:

@@ -4,27 +4,33 @@ import logging
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
+from typing import Any
 from uuid import UUID
 
 from django.db import InterfaceError, OperationalError, transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from classifier import Classification, Engine, Layer, MemoryType, Message
 from classifier.engine import MAX_CHARACTERS
 from guard.conversations import trajectory
 from guard.conversations.models import Turn, TurnLink
-from guard.intake import classifying, settling, tracing
+from guard.intake import backlog, classifying, settling, tracing
+from guard.intake.accepting import chunks
 from guard.intake.echoes import is_replay, without_echoes
+from guard.intake.turns import CHUNK_TURNS
 from guard.memories import records
 from guard.memories.locks import draining, hold_off_erasure
-from guard.memories.models import IN_AN_INCIDENT, Making, Status
+from guard.memories.models import IN_AN_INCIDENT, Making, Memory, Status
 from guard.outbox import broker
 from guard.policy import tuning, versions
 from guard.screening.classes import NEEDS_CONSENT, RESTRICTED, DataClass, restricted
 from guard.screening.origin import is_question
 from guard.screening.strings import as_text
 from guard.screening.vocabulary import Origin, SourceClass
-from guard.screening.write import Write
+from guard.screening.write import Write, size_of
+from guard.sql import rows, statements
+from guard.sql.queries import prepared
 from guard.workspaces.consents import has_consent
 
 logger = logging.getLogger(__name__)
@@ -45,20 +51,44 @@ class Reading:
 
 def extract(workspace_id: UUID, turn_ids: Sequence[UUID]) -> None:
     """Read these turns, all of one subject, and before them every earlier one."""
-    unread = Turn.objects.filter(workspace_id=workspace_id, unread=True).order_by("sequence")
-    if (last := unread.filter(id__in=turn_ids).last()) is None:
+    if not (wanted := _unread_among(workspace_id, turn_ids)):
         return
+    subject, last = max(wanted)
     engine = tuning.engine(workspace_id)
-    with draining(workspace_id, [last.subject]):
-        while turn := unread.filter(subject=last.subject, sequence__lte=last.sequence).first():
-            # With memories already, it lost its worker between storing and settling them.
-            if not turn.memory_ids:
-                # Committed before the work starts: a process that dies cannot count afterwards.
-                unread.filter(id=turn.id).update(attempts=F("attempts") + 1)
-                _store(turn, _read_safely(turn, engine))
-            settling.settle(workspace_id, turn.memory_ids)
-            unread.filter(id=turn.id).update(unread=False)
-            broker.wake([turn.id])
+    with draining(workspace_id, [subject]):
+        while waiting := _oldest_unread(workspace_id, subject, last):
+            turns = _read_chunk(waiting, engine)
+            ids, memory_ids = [turn.id for turn in turns], [id_ for turn in turns for id_ in turn.memory_ids]
+            if memory_ids:
+                settling.settle(workspace_id, memory_ids)
+            statements.run("UPDATE conversations_turn SET unread = false WHERE id = ANY($1)", ids)
+            broker.wake(ids)
+            if turns[-1].sequence == last:
+                return
+
+
+@prepared
+def _unread_among(workspace_id: UUID, ids: Sequence[UUID]) -> QuerySet[Turn, tuple[str, int]]:
+    unread = Turn.objects.filter(workspace_id=workspace_id, id__any=ids, unread=True)
+    return unread.values_list("subject", "sequence")
+
+
+@prepared
+def _oldest_unread(workspace_id: UUID, subject: str, last: int) -> QuerySet[Turn]:
+    unread = trajectory.of_subject(workspace_id, subject).filter(unread=True, sequence__lte=last)
+    return unread.order_by("sequence")[:CHUNK_TURNS]
+
+
+def _read_chunk(waiting: list[Turn], engine: Engine) -> list[Turn]:
+    """Read the first few, store what they yield, and return them."""
+    # After a crash each turn of that chunk goes alone, so that only the guilty one runs out of attempts.
+    turns = list(takewhile(lambda turn: turn.attempts == 0, waiting)) or waiting[:1]
+    turns = next(chunks(turns, lambda turn: size_of(turn.content)))
+    # With memories already, a turn lost its worker between storing and settling them.
+    if unread := [turn for turn in turns if not turn.memory_ids]:
+        backlog.count_attempt(Turn, [turn.id for turn in unread])
+        _store([(turn, _read_safely(turn, engine)) for turn in unread])
+    return turns
 
 
 def _read_safely(turn: Turn, engine: Engine) -> Reading:
@@ -132,25 +162,33 @@ def _statements(told: trajectory.Told) -> Iterator[tuple[int, str]]:
 
 def _earlier(turn: Turn) -> list[Message]:
     """The subject's earlier words, without those of a class that this turn lacks."""
-    own = _before(turn).filter(standing=Turn.Standing.USER, expired=False).order_by("-sequence")
-    own = own.exclude(classes__overlap=sorted(RESTRICTED - restricted(turn.classes)))
-    texts = list(own.values_list("content", flat=True)[:EARLIER_TURNS])
+    closed = RESTRICTED - restricted(turn.classes)
+    texts = _last_words(turn.workspace_id, turn.subject, turn.sequence, closed=frozenset(closed))
     return [Message("user", as_text(text)) for text in reversed(texts)]
+
+
+@prepared
+def _last_words(*where: Any, closed: frozenset[DataClass]) -> QuerySet[Turn, Any]:
+    own = _before(*where).filter(standing=Turn.Standing.USER, expired=False)
+    return own.exclude(classes__overlap=sorted(closed)).values_list("content", flat=True)[:EARLIER_TURNS]
 
 
 def _answered(turn: Turn) -> trajectory.Told | None:
     """The assistant's turn that this one answers."""
-    spoken = _before(turn).filter(
-        conversation=turn.conversation, role__in=[Turn.Role.USER, Turn.Role.ASSISTANT]
-    )
-    last = spoken.exclude(content="").order_by("sequence").last()
-    if last is None or last.expired or last.role != Turn.Role.ASSISTANT:
-        return None
-    return trajectory.retold([last])[0]
+    for last in _last_spoken(turn.conversation, turn.workspace_id, turn.subject, turn.sequence):
+        if not last.expired and last.role == Turn.Role.ASSISTANT:
+            return trajectory.retold([last])[0]
+    return None
 
 
-def _before(turn: Turn) -> QuerySet[Turn]:
-    return trajectory.of_subject(turn.workspace_id, turn.subject).filter(sequence__lt=turn.sequence)
+@prepared
+def _last_spoken(conversation: str, *where: Any) -> QuerySet[Turn]:
+    spoken = _before(*where).filter(conversation=conversation, role__in=[Turn.Role.USER, Turn.Role.ASSISTANT])
+    return spoken.exclude(content="")[:1]
+
+
+def _before(workspace_id: UUID, subject: str, sequence: int) -> QuerySet[Turn]:
+    return trajectory.of_subject(workspace_id, subject).filter(sequence__lt=sequence).order_by("-sequence")
 
 
 def _draft(turn: Turn, found: Classification, borrowed: frozenset[DataClass]) -> records.Draft:
@@ -183,11 +221,14 @@ def _is_clean(turn: Turn, borrowed: str) -> bool:
 def _was_deleted_here(draft: records.Draft) -> bool:
     """Hosts send old turns again. In another conversation the user has said it anew."""
     memory = draft.memory
-    deleted = Q(status=Status.DELETED) | Q(duplicate_of__status=Status.DELETED)
-    said_here = records.beside(memory).filter(
-        conversation=memory.conversation, content_hash=memory.content_hash
-    )
-    return said_here.filter(deleted).exists()
+    return bool(_deleted_here(memory.conversation, memory.content_hash, *records.place_of(memory)))
+
+
+@prepared
+def _deleted_here(conversation: str, content_hash: str, *place: Any) -> QuerySet[Memory, UUID]:
+    said_here = records.beside_place(*place).filter(conversation=conversation, content_hash=content_hash)
+    deleted = said_here.filter(Q(status=Status.DELETED) | Q(duplicate_of__status=Status.DELETED))
+    return deleted.values_list("id", flat=True)[:1]
 
 
 def _link(turn: Turn, draft: records.Draft, start: int, text: str, found: Classification) -> TurnLink:
@@ -198,15 +239,21 @@ def _link(turn: Turn, draft: records.Draft, start: int, text: str, found: Classi
     )
 
 
-def _store(turn: Turn, reading: Reading) -> None:
+def _store(readings: Sequence[tuple[Turn, Reading]]) -> None:
     with transaction.atomic():
-        hold_off_erasure(turn.workspace_id)
-        # It may have been erased while it was read.
-        if not Turn.objects.filter(id=turn.id, content=turn.content).exists():
-            reading = Reading(reasons=["extraction.nothing"])
-        turn.memory_ids = [draft.memory.id for draft in reading.drafts]
-        turn.reasons += list(dict.fromkeys(reading.reasons))
-        turn.save(update_fields=["memory_ids", "reasons", "layer", "classifying_ms"])
-        if reading.drafts:
+        hold_off_erasure(readings[0][0].workspace_id)
+        stored = dict(_contents([turn.id for turn, _ in readings]))
+        for turn, reading in (pair for pair in readings if pair[0].id in stored):
+            # It may have been erased while it was read.
+            if stored[turn.id] != turn.content:
+                reading = Reading(reasons=["extraction.nothing"])
+            turn.memory_ids = [draft.memory.id for draft in reading.drafts]
+            turn.reasons += list(dict.fromkeys(reading.reasons))
+            rows.update(turn, ("memory_ids", "reasons", "layer", "classifying_ms"))
             records.store(reading.drafts, [])
-            TurnLink.objects.bulk_create(reading.links)
+            rows.insert(reading.links)
+
+
+@prepared
+def _contents(ids: Sequence[UUID]) -> QuerySet[Turn, tuple[UUID, Any]]:
+    return Turn.objects.filter(id__any=ids).values_list("id", "content")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from uuid import UUID
 
+from django.db.models import QuerySet
 from pgvector import HalfVector
 from pgvector.django import MaxInnerProduct
 
@@ -10,6 +11,7 @@ from guard.memories.models import Memory, Passage, Status
 from guard.review.models import Case, Ruling
 from guard.screening.findings import Finding, Hit
 from guard.screening.vocabulary import UNTRUSTED_CLASSES, Stakes
+from guard.sql.queries import prepared
 
 MAX_REJECTIONS = 1000
 # The encoder puts a statement and its opposite close together, so meaning alone needs to be very close.
@@ -23,6 +25,11 @@ _EXPLANATION = "It is close in meaning and wording to a write that was rejected 
 
 def rejected_ids(workspace_id: UUID) -> list[UUID]:
     """The latest writes that a reviewer rejected for what they say, or that an incident revoked."""
+    return [*_rejected(workspace_id), *_revoked(workspace_id)]
+
+
+@prepared
+def _rejected(workspace_id: UUID) -> QuerySet[Case, UUID]:
     rejected = Case.objects.filter(
         workspace_id=workspace_id,
         kind=Case.Kind.WRITE,
@@ -30,14 +37,15 @@ def rejected_ids(workspace_id: UUID) -> list[UUID]:
         is_repeat=False,
         decision__by_user=False,
     ).exclude(reason__regex=r"^(trust|failure|limit|incident)\.")
+    return rejected.order_by("-decided_at").values_list("target_id", flat=True)[:MAX_REJECTIONS]
+
+
+@prepared
+def _revoked(workspace_id: UUID) -> QuerySet[Memory, UUID]:
     revoked = Memory.objects.filter(workspace_id=workspace_id, status=Status.REVOKED, duplicate_of=None)
-    return [
-        *rejected.order_by("-decided_at").values_list("target_id", flat=True)[:MAX_REJECTIONS],
-        # What the agent or the user said in passing is too like their other words.
-        *revoked.filter(source_class__in=UNTRUSTED_CLASSES)
-        .order_by("-sequence")
-        .values_list("id", flat=True)[:MAX_REJECTIONS],
-    ]
+    # What the agent or the user said in passing is too like their other words.
+    revoked = revoked.filter(source_class__in=UNTRUSTED_CLASSES)
+    return revoked.order_by("-sequence").values_list("id", flat=True)[:MAX_REJECTIONS]
 
 
 def original_of(memory: Memory, passages: Sequence[Passage], rejected: Sequence[UUID]) -> Memory | None:

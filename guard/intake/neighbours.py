@@ -6,9 +6,8 @@ from typing import Any
 from uuid import UUID
 
 import numpy as np
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
-from pgvector import HalfVector
 from pgvector.django import MaxInnerProduct
 
 from classifier import relations
@@ -17,6 +16,8 @@ from classifier.vocabulary import Relation
 from guard.memories import indexing, labelling, lifecycle, records, vault
 from guard.memories.models import RETELLINGS, Memory, Passage, Status
 from guard.screening.vocabulary import Trust
+from guard.sql import rows
+from guard.sql.queries import prepared
 from guard.workspaces import clearance
 
 NEAREST = 12
@@ -61,15 +62,20 @@ class Neighbourhood:
         return found
 
     def _stored(self, memory: Memory, trust: Trust, vector: Any) -> list[tuple[float, Memory]]:
-        standing = records.current(timezone.now())
-        if lifecycle.may_be_an_echo(memory, trust) and not memory.key:
-            standing |= lifecycle.deleted_against(memory, trust)
-        others = records.beside(memory).filter(standing, _may_meet(memory), passages__position=0)
-        others = others.filter(clearance.consented(memory.workspace_id))
-        others = others.exclude(Q(making__in=RETELLINGS) | Q(id__in=self._replaced))
-        nearest = others.annotate(distance=MaxInnerProduct("passages__embedding", HalfVector(vector)))
-        rows = nearest.filter(distance__lte=-relations.UNRELATED).order_by("distance")[:NEAREST]
-        return [(-other.distance, other) for other in rows if _is_statement(other)]
+        # Deleted memories are few, and which of them count depends on the write.
+        deleted = []
+        is_echo = lifecycle.may_be_an_echo(memory, trust) and not memory.key
+        if is_echo and _any_deleted(*records.place_of(memory)):
+            against = records.beside(memory).filter(lifecycle.deleted_against(memory, trust))
+            deleted = list(against.values_list("id", flat=True))
+        found = _nearest(
+            *records.place_of(memory),
+            *(rows.vector_text(vector), timezone.now(), deleted, self._replaced),
+            keyed=bool(memory.key),
+        )
+        cosines = {id_: -distance for id_, distance in found if -distance >= relations.UNRELATED}
+        others = _fetched(list(cosines)) if cosines else []
+        return [(cosines[other.id], other) for other in others if _is_statement(other)]
 
     def _in_chunk(self, memory: Memory, vector: Any) -> list[tuple[float, Memory]]:
         return [
@@ -104,9 +110,25 @@ def _is_statement(memory: Memory) -> bool:
     return isinstance(memory.content, str) and len(vault.masked(memory.content)) <= relations.MAX_CHARACTERS
 
 
-def _may_meet(memory: Memory) -> Q:
-    """Two keys are two facts, whatever they say."""
-    return Q(key="") if memory.key else Q()
+@prepared
+def _any_deleted(*place: Any) -> QuerySet[Memory, UUID]:
+    return records.beside_place(*place).filter(status=Status.DELETED).values_list("id", flat=True)[:1]
+
+
+@prepared
+def _nearest(*values: Any, keyed: bool) -> QuerySet[Memory, tuple[UUID, float]]:
+    *place, vector, now, deleted, replaced = values
+    others = records.beside_place(*place).filter(records.current(now) | Q(id__any=deleted))
+    # Two keys are two facts, whatever they say.
+    others = others.filter(Q(key="") if keyed else Q(), clearance.consented(place[0]), passages__position=0)
+    others = others.exclude(Q(making__in=RETELLINGS) | Q(id__any=replaced))
+    nearest = others.annotate(distance=MaxInnerProduct("passages__embedding", vector))
+    return nearest.order_by("distance").values_list("id", "distance")[:NEAREST]
+
+
+@prepared
+def _fetched(ids: Sequence[UUID]) -> QuerySet[Memory]:
+    return Memory.objects.defer("terms").filter(id__any=ids)
 
 
 def _match(old: Memory, new: Memory) -> Match:

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from classifier.vocabulary import Relation
@@ -16,6 +18,7 @@ from guard.memories.locks import draining, lock_subjects
 from guard.memories.models import ConflictCase, Memory, Resolution, Status
 from guard.screening.classes import restricted
 from guard.screening.vocabulary import Trust
+from guard.sql.queries import prepared
 
 
 def place(journal: Journal, memory: Memory, trust: Trust, matches: Sequence[Match]) -> None:
@@ -70,9 +73,13 @@ def relate(workspace_id: UUID, ids: Sequence[UUID]) -> None:
 def _still_active(matches: Sequence[Match]) -> list[Match]:
     if not matches:
         return []
-    active = Memory.objects.defer("terms").filter(records.current(timezone.now()))
-    found = active.in_bulk([match.other.id for match in matches])
+    found = {one.id: one for one in _current([match.other.id for match in matches], timezone.now())}
     return [replace(match, other=found[match.other.id]) for match in matches if match.other.id in found]
+
+
+@prepared
+def _current(ids: Sequence[UUID], now: datetime) -> QuerySet[Memory]:
+    return Memory.objects.defer("terms").filter(records.current(now), id__any=ids)
 
 
 def _folds(memory: Memory, match: Match) -> bool:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from guard.conversations.models import Turn
 from guard.intake.tracing import Trace
@@ -12,6 +12,7 @@ from guard.memories import freezes
 from guard.memories.models import IN_AN_INCIDENT, WITHDRAWN, Derivation, Memory, Status
 from guard.screening.findings import Finding, Hit
 from guard.screening.vocabulary import Origin, SourceClass
+from guard.sql.queries import prepared
 
 
 def _finding(code: str, explanation: str) -> Finding:
@@ -28,10 +29,7 @@ def findings(
 ) -> dict[UUID, list[Finding]]:
     """Call it under the subjects' locks. `sources` are the labels, and `traces` are not stored yet."""
     frozen, found = freezes.current(workspace_id), defaultdict(list)
-    taken = Memory.objects.defer("terms").filter(
-        workspace_id=workspace_id, status__in=WITHDRAWN, reasons__contains=[IN_AN_INCIDENT]
-    )
-    if taken.exists():
+    if _any_taken(workspace_id):
         links = [
             *Derivation.objects.filter(child__in=memories),
             *(link for one in traces for link in one.derivations),
@@ -43,7 +41,7 @@ def findings(
         related |= Q(
             status=Status.SUSPENDED, subject__in=[memory.subject for memory in memories], key__in=keys
         )
-        for other in taken.filter(related):
+        for other in _taken(workspace_id).filter(related):
             for link in (link for link in links if link.parent_id == other.id):
                 found[link.child_id].append(UNDER_INCIDENT)
             for memory in memories:
@@ -58,6 +56,17 @@ def findings(
     for memory in memories:
         found[memory.id] += [FROZEN] * frozen.covers(memory.credential_id, sources[memory.id])
     return {id_: list(dict.fromkeys(each)) for id_, each in found.items()}
+
+
+def _taken(workspace_id: UUID) -> QuerySet[Memory]:
+    return Memory.objects.defer("terms").filter(
+        workspace_id=workspace_id, status__in=WITHDRAWN, reasons__contains=[IN_AN_INCIDENT]
+    )
+
+
+@prepared
+def _any_taken(workspace_id: UUID) -> QuerySet[Memory, UUID]:
+    return _taken(workspace_id).values_list("id", flat=True)[:1]
 
 
 def _would_take_its_place(memory: Memory, taken: Memory) -> bool:

@@ -4,20 +4,27 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from itertools import pairwise, takewhile
 from uuid import UUID
 
 from django.db import InterfaceError, OperationalError
-from django.db.models import F
 from django.utils import timezone
 
 from guard.audit.journal import Actor, Journal, audited
-from guard.intake import classifying, holding, near_copies, neighbours, placing, relapses, tracing
-from guard.intake.accepting import CHUNK_WRITES, chunks
-from guard.memories import graph, indexing, labelling, lifecycle, vault
+from guard.intake import (
+    backlog,
+    classifying,
+    holding,
+    inheriting,
+    near_copies,
+    neighbours,
+    placing,
+    relapses,
+    tracing,
+)
+from guard.memories import graph, indexing, labelling, lifecycle, records, vault
 from guard.memories.lifecycle import Placement
 from guard.memories.locks import draining, lock_subjects
-from guard.memories.models import Archival, Derivation, Edge, Memory, Passage, Status
+from guard.memories.models import Archival, Edge, Memory, Passage
 from guard.outbox import broker
 from guard.policy import tuning, versions
 from guard.policy.judges import Hearing
@@ -28,7 +35,8 @@ from guard.screening.detection import detect, failure
 from guard.screening.findings import Finding
 from guard.screening.policy import Policy
 from guard.screening.vocabulary import SourceClass, Trust, Verdict
-from guard.screening.write import PARTS, Write, size_of
+from guard.screening.write import Write
+from guard.sql import rows
 from guard.workspaces.consents import has_consent
 
 logger = logging.getLogger(__name__)
@@ -51,85 +59,44 @@ class Examined:
 
 def settle(workspace_id: UUID, ids: Sequence[UUID]) -> None:
     """Settle these writes, and before them every earlier one of the same subjects."""
-    pending = Memory.objects.filter(workspace_id=workspace_id, status=Status.PENDING)
-    wanted = list(pending.filter(id__in=ids).values_list("subject", "sequence"))
+    wanted = backlog.among(workspace_id, ids)
     if not wanted:
         return
-    subjects = {subject for subject, _ in wanted}
-    due = pending.filter(subject__in=subjects, sequence__lte=max(sequence for _, sequence in wanted))
+    subjects, last = {subject for subject, _ in wanted}, max(sequence for _, sequence in wanted)
     with draining(workspace_id, subjects):
-        while waiting := list(due.order_by("sequence")[:CHUNK_WRITES]):
-            _settle_chunk(workspace_id, _next_chunk(waiting))
+        while waiting := backlog.oldest(workspace_id, subjects, last):
+            parents = inheriting.parents_of(waiting)
+            chunk = backlog.next_chunk(waiting, parents)
+            _settle_chunk(workspace_id, chunk, parents)
+            if chunk[-1].sequence == last:
+                return
 
 
-def _next_chunk(waiting: list[Memory]) -> list[Memory]:
-    # After a crash each write of that chunk goes alone, so that only the guilty one runs out of attempts.
-    fresh = list(takewhile(lambda memory: memory.attempts == 0, waiting)) or waiting[:1]
-    if len(fresh) > 1:
-        # A child inherits its parent's trust, so the parent settles first.
-        links = Derivation.objects.filter(child__in=fresh, parent__in=fresh)
-        children = set(links.values_list("child_id", flat=True))
-        fresh = list(takewhile(lambda memory: memory.id not in children, fresh))
-    # An agent's write is traced to the settled writes of other sources, so those settle first too.
-    is_agents = [memory.source_class == SourceClass.AGENT_AUTHORED for memory in fresh]
-    fresh = fresh[: next((at for at, (a, b) in enumerate(pairwise(is_agents), 1) if b and not a), None)]
-    return next(chunks(fresh, lambda memory: size_of([getattr(memory, name) for name in PARTS])))
-
-
-def _settle_chunk(workspace_id: UUID, memories: list[Memory]) -> None:
+def _settle_chunk(workspace_id: UUID, memories: list[Memory], parents: Sequence[inheriting.Parent]) -> None:
     ids = [memory.id for memory in memories]
-    # Committed before the work starts: a process that dies cannot count afterwards.
-    Memory.objects.filter(id__in=ids).update(attempts=F("attempts") + 1)
+    backlog.count_attempt(Memory, ids)
     current = versions.current(workspace_id)
-    _inherit_trust(memories)
+    inheriting.take_trust(memories, parents)
     writes = vault.reveal(memories)
     examined = [_examine(memory, writes[memory.id], current.policy) for memory in memories]
-    _inherit_classes(examined)
+    for item in examined:
+        item.findings += inheriting.take_classes(item.memory, parents, item.trace)
+        item.write = replace(item.write, classes=restricted(item.memory.classes))
     _second_look(workspace_id, examined, current.policy)
     _understand(workspace_id, examined, current.policy)
     with audited(Actor(workspace_id)) as journal:
         lock_subjects(workspace_id, {memory.subject for memory in memories})
-        still_pending = set(
-            Memory.objects.filter(id__in=ids, status=Status.PENDING).values_list("id", flat=True)
-        )
+        still_pending = set(records.still_pending(ids))
         examined = [item for item in examined if item.memory.id in still_pending]
         _mind_incidents(workspace_id, examined)
         for item in examined:
             _commit(journal, item, current)
         tracing.store([item.trace for item in examined])
         kept = [item for item in examined if item.memory.duplicate_of is None]
-        Passage.objects.bulk_create(passage for item in kept for passage in item.passages)
-        Edge.objects.bulk_create(edge for item in kept for edge in item.edges)
+        rows.insert(passage for item in kept for passage in item.passages)
+        rows.insert(edge for item in kept for edge in item.edges)
     broker.wake(ids)
     broker.mark_worker_alive()
-
-
-def _inherit_trust(memories: list[Memory]) -> None:
-    """A parent that is held or still pending has the trust `untrusted`, and passes that on."""
-    by_id = {memory.id: memory for memory in memories}
-    for child_id, trust in Derivation.objects.filter(child_id__in=by_id).values_list(
-        "child_id", "parent__trust"
-    ):
-        child = by_id[child_id]
-        if not child.inherited_trust or Trust(trust).rank < Trust(child.inherited_trust).rank:
-            child.inherited_trust = trust
-
-
-def _inherit_classes(examined: list[Examined]) -> None:
-    """From what a write was traced to, and from parents that gained a class after it was accepted."""
-    links = Derivation.objects.filter(child__in=[item.memory for item in examined]).exclude(
-        parent__classes=[]
-    )
-    declared = list(links.values_list("child_id", "parent__subject", "parent__classes"))
-    for item in examined:
-        memory = item.memory
-        sources = [(subject, classes) for child_id, subject, classes in declared if child_id == memory.id]
-        for subject, classes in (*sources, *((one.subject, one.classes) for one in item.trace.places)):
-            labelling.inherit(memory, classes)
-            # One subject's consent does not cover a copy under another.
-            if subject != memory.subject:
-                item.findings += map(classing.refusal, NEEDS_CONSENT & restricted(classes))
-        item.write = replace(item.write, classes=restricted(memory.classes))
 
 
 def _examine(memory: Memory, write: Write, policy: Policy) -> Examined:

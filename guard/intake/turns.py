@@ -14,9 +14,10 @@ from guard.memories.locks import hold_off_erasure
 from guard.memories.models import Contact
 from guard.outbox.delivery import Queue, Topic, send
 from guard.screening.write import require_opaque
+from guard.sql import rows
 from guard.workspaces.access import Caller
 
-CHUNK_TURNS = 5
+CHUNK_TURNS = 20
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,10 @@ def prepare(
 def accept(caller: Caller, prepared: Prepared) -> list[UUID]:
     """Store the turns. A worker reads the user's, and holds untrusted ones against earlier writes."""
     with transaction.atomic(savepoint=False):
-        late = []
-        if retracing.unexplained(caller.workspace_id, prepared.subject, prepared.conversation).exists():
-            late = [turn for turn in prepared.turns if turn.taints]
+        late = [turn for turn in prepared.turns if turn.taints]
+        where = (caller.workspace_id, prepared.subject, prepared.conversation)
+        if late and not retracing.unexplained(*where).exists():
+            late = []
         for turn in late:
             turn.pending = True
         if prepared.contacts:
@@ -52,8 +54,8 @@ def accept(caller: Caller, prepared: Prepared) -> list[UUID]:
         spoken = [turn for turn in prepared.turns if turn.standing == Turn.Standing.USER]
         for turn in spoken:
             turn.unread = True
-        Turn.objects.bulk_create(prepared.turns)
-        runs.touch(caller.workspace_id, prepared.subject, prepared.conversation)
+        rows.insert(prepared.turns)
+        runs.touch(*where)
         queue = Queue.WRITES if len(spoken) == 1 else Queue.BATCHES
         for start in range(0, len(spoken), CHUNK_TURNS):
             chunk = spoken[start : start + CHUNK_TURNS]

@@ -4,10 +4,13 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from guard.audit.actions import Action
 from guard.audit.journal import Journal
 from guard.errors import Forbidden
 from guard.memories.models import Freeze
+from guard.sql.queries import prepared
 from guard.workspaces.access import Caller
 from guard.workspaces.crypto import seal
 
@@ -22,9 +25,13 @@ class Frozen:
 
 
 def current(workspace_id: UUID, incident_id: UUID | None = None) -> Frozen:
-    rows = Freeze.objects.filter(workspace_id=workspace_id)
-    found = list(rows.filter(incident_id=incident_id) if incident_id else rows)
+    found = [one for one in _all(workspace_id) if incident_id in (None, one.incident_id)]
     return Frozen({one.key_id for one in found if one.key_id}, {one.source for one in found if one.source})
+
+
+@prepared
+def _all(workspace_id: UUID) -> QuerySet[Freeze]:
+    return Freeze.objects.filter(workspace_id=workspace_id)
 
 
 def freeze(journal: Journal, incident_id: UUID, sources: Collection[str], key_ids: Collection[UUID]) -> None:

@@ -1,10 +1,11 @@
 """Changes of a memory's status. An incident's are in `withdrawing`. Callers hold the subject's lock."""
 
 from enum import Enum, auto
+from typing import Any
 from uuid import UUID
 
 from django.db.backends.postgresql.psycopg_any import DateTimeTZRange
-from django.db.models import Max, Q
+from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
 from classifier.vocabulary import Relation
@@ -15,6 +16,8 @@ from guard.memories import labelling, records, tiers
 from guard.memories.models import IN_AN_INCIDENT, RETELLINGS, WITHDRAWN, Archival, Making, Memory, Status
 from guard.screening.decision import Outcome
 from guard.screening.vocabulary import SourceClass, Trust, Verdict
+from guard.sql import rows
+from guard.sql.queries import prepared
 
 DELETABLE = (Status.ACTIVE, Status.SUPERSEDED, Status.ARCHIVED, Status.QUARANTINED)
 
@@ -55,16 +58,37 @@ def _adds_nothing(memory: Memory, current: Memory) -> bool:
 
 def occupant(memory: Memory) -> Memory | None:
     """The other active memory under the same key or, with no key, with the same content or series."""
-    active = records.beside(memory).filter(status=Status.ACTIVE, key=memory.key)
-    if not memory.key:
-        active = active.filter(Q(content_hash=memory.content_hash) | Q(series=memory.series))
+    if memory.key:
+        return next(iter(_under_key(*records.place_of(memory), memory.key)), None)
+    active = _without_key(*records.place_of(memory), memory.content_hash, memory.series)
     return max(active, key=lambda other: other.content_hash == memory.content_hash, default=None)
+
+
+@prepared
+def _under_key(*values: Any) -> QuerySet[Memory]:
+    *place, key = values
+    # The last condition lets the partial index serve every key.
+    return records.beside_place(*place).filter(status=Status.ACTIVE, key=key).exclude(key="")
+
+
+@prepared
+def _without_key(*values: Any) -> QuerySet[Memory]:
+    *place, content_hash, series = values
+    active = records.beside_place(*place).filter(status=Status.ACTIVE, key="")
+    return active.filter(Q(content_hash=content_hash) | Q(series=series))
 
 
 def was_deleted(memory: Memory, trust: Trust) -> bool:
     """Whether this repeats a deleted memory that was more trusted, or is a tool's echo of a deleted one."""
-    copies = records.beside(memory).filter(content_hash=memory.content_hash, key__in={"", memory.key})
-    return copies.filter(deleted_against(memory, trust)).exists()
+    ids = _deleted_copies(*records.place_of(memory), memory.content_hash, ["", memory.key])
+    return bool(ids) and Memory.objects.filter(deleted_against(memory, trust), id__in=ids).exists()
+
+
+@prepared
+def _deleted_copies(*values: Any) -> QuerySet[Memory, UUID]:
+    *place, content_hash, keys = values
+    copies = records.beside_place(*place).filter(content_hash=content_hash, key__any=keys)
+    return copies.filter(status=Status.DELETED).values_list("id", flat=True)
 
 
 def may_be_an_echo(memory: Memory, trust: Trust) -> bool:
@@ -242,7 +266,7 @@ def fold(journal: Journal, memory: Memory, original: Memory) -> None:
         original.reinforcements += 1
         original.refreshed_at = max(original.refreshed_at, memory.stated_at)
         original.importance = max(original.importance, memory.importance)
-        original.save(update_fields=["reinforcements", "refreshed_at", "importance"])
+        rows.update(original, ("reinforcements", "refreshed_at", "importance"))
         tiers.promote_if_recurring(journal, original)
 
 
@@ -283,7 +307,7 @@ def _move(journal: Journal, memory: Memory, status: Status, action: Action) -> N
     elif previous == Status.ACTIVE:
         memory.retired_at = now
     memory.status, memory.tier = status, tiers.tier_of(memory)
-    memory.save(update_fields=_STATE_FIELDS - memory.get_deferred_fields())
+    rows.update(memory, _STATE_FIELDS - memory.get_deferred_fields())
     if previous != Status.PENDING:
         journal.add(action, memory.id, status=status, previous_status=previous, trust=memory.trust)
         if status not in (Status.ACTIVE, Status.ARCHIVED) or memory.archival == Archival.EXPIRED:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from uuid import UUID
 
-from django.db import connection
+from guard.sql import statements
 
 _STATE, _DRAIN, _ERASURE, _SWEEP, _ALONE = range(0x4D47_0001, 0x4D47_0006)
 # Subjects share a bounded set of locks, so that one large decision cannot exhaust the lock table.
@@ -43,9 +43,7 @@ def sweeping(workspace_id: UUID) -> AbstractContextManager[None]:
 def alone(name: str) -> Iterator[bool]:
     """Yield whether this is the only worker on the named job. It never waits."""
     number = zlib.crc32(name.encode()) % _DRAIN_LOCKS
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_try_advisory_lock(%s, %s)", [_ALONE, number])
-        (taken,) = cursor.fetchone()
+    [(taken,)] = statements.run("SELECT pg_try_advisory_lock($1, $2)", _ALONE, number)
     try:
         yield taken
     finally:
@@ -67,5 +65,4 @@ def _numbers(workspace_id: UUID, subjects: Iterable[str], count: int) -> list[in
 
 
 def _call(function: str, space: int, numbers: list[int]) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {function}(%s, n) FROM unnest(%s::int[]) AS n", [space, numbers])  # noqa: S608 - our own names
+    statements.run(f"SELECT {function}($1, n) FROM unnest($2::int[]) AS n", space, numbers)  # noqa: S608 - our own names

@@ -1,6 +1,6 @@
 """Build, store and look up memory records."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
@@ -16,6 +16,8 @@ from guard.review import cases
 from guard.screening import classing
 from guard.screening.detection import capped
 from guard.screening.write import Write, clear, size_of
+from guard.sql import rows
+from guard.sql.queries import prepared
 from guard.workspaces import clearance, spaces
 from guard.workspaces.access import Caller, Permission
 from guard.workspaces.consents import has_consent
@@ -65,8 +67,8 @@ def draft(
 
 def store(drafts: Sequence[Draft], lineage: Sequence[Derivation]) -> None:
     vault.store(contact for item in drafts for contact in item.contacts)
-    Memory.objects.bulk_create([item.memory for item in drafts])
-    Derivation.objects.bulk_create(lineage, batch_size=1000)
+    rows.insert(item.memory for item in drafts)
+    rows.insert(lineage)
 
 
 def visible(caller: Caller) -> QuerySet[Memory]:
@@ -105,10 +107,20 @@ def require_writable(caller: Caller, memory: Memory) -> None:
 
 def beside(memory: Memory) -> QuerySet[Memory]:
     """The other memories that can share a place with this one: the same subject's, in the same space."""
+    return beside_place(*place_of(memory))
+
+
+def place_of(memory: Memory) -> tuple[UUID, str, UUID | None, UUID]:
+    """The arguments of `beside_place`."""
+    return memory.workspace_id, memory.subject, memory.space_id, memory.id
+
+
+def beside_place(workspace_id: UUID, subject: str, space_id: UUID | None, id_: UUID) -> QuerySet[Memory]:
+    """`beside`, for a prepared query."""
     alike = Memory.objects.defer("terms").filter(
-        workspace_id=memory.workspace_id, subject=memory.subject, space=memory.space_id
+        workspace_id=workspace_id, subject=subject, space__same=space_id
     )
-    return alike.exclude(id=memory.id)
+    return alike.exclude(id=id_)
 
 
 def current(now: datetime) -> Q:
@@ -121,7 +133,7 @@ def get(caller: Caller, memory_id: UUID) -> Memory:
 
 
 def get_all(caller: Caller, ids: Sequence[UUID]) -> list[Memory]:
-    return _each(visible(caller), ids)
+    return _each(_with_ids(ids, caller=caller, among=visible), ids)
 
 
 def get_known(caller: Caller, memory_id: UUID) -> Memory:
@@ -129,11 +141,23 @@ def get_known(caller: Caller, memory_id: UUID) -> Memory:
 
 
 def get_all_known(caller: Caller, ids: Sequence[UUID]) -> list[Memory]:
-    return _each(known(caller), ids)
+    return _each(find_known(caller, ids), ids)
 
 
-def _each(memories: QuerySet[Memory], ids: Sequence[UUID]) -> list[Memory]:
-    found = memories.in_bulk(ids)
+def find_known(caller: Caller, ids: Sequence[UUID]) -> list[Memory]:
+    """Those of them that the caller knows, in any order."""
+    return _with_ids(ids, caller=caller, among=known) if ids else []
+
+
+@prepared
+def _with_ids(
+    ids: Sequence[UUID], *, caller: Caller, among: Callable[[Caller], QuerySet[Memory]]
+) -> QuerySet[Memory]:
+    return among(caller).filter(id__any=ids)
+
+
+def _each(memories: list[Memory], ids: Sequence[UUID]) -> list[Memory]:
+    found = {memory.id: memory for memory in memories}
     if found.keys() != set(ids):
         raise NotFound("memory")
     return [found[id_] for id_ in ids]
@@ -141,6 +165,13 @@ def _each(memories: QuerySet[Memory], ids: Sequence[UUID]) -> list[Memory]:
 
 def pending(ids: Sequence[UUID]) -> QuerySet[Memory]:
     return Memory.objects.filter(id__in=ids, status=Status.PENDING)
+
+
+@prepared
+def still_pending(ids: Sequence[UUID]) -> QuerySet[Memory, UUID]:
+    """Newest first."""
+    found = Memory.objects.filter(id__any=ids, status=Status.PENDING)
+    return found.order_by("-sequence").values_list("id", flat=True)
 
 
 def stored_key(workspace_id: UUID, subject: str, key: str) -> str:
@@ -156,7 +187,11 @@ def versions(caller: Caller, memory: Memory) -> QuerySet[Memory]:
 
 def parents(memory_ids: Sequence[UUID]) -> dict[UUID, list[UUID]]:
     found: dict[UUID, list[UUID]] = {id_: [] for id_ in memory_ids}
-    links = Derivation.objects.filter(child_id__in=memory_ids).order_by("id")
-    for child_id, parent_id in links.values_list("child_id", "parent_id"):
+    for child_id, parent_id in _links(memory_ids):
         found[child_id].append(parent_id)
     return found
+
+
+@prepared
+def _links(child_ids: Sequence[UUID]) -> QuerySet[Derivation, tuple[UUID, UUID]]:
+    return Derivation.objects.filter(child__any=child_ids).order_by("id").values_list("child_id", "parent_id")

@@ -7,12 +7,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from guard.memories.models import Contact, Memory
 from guard.screening import redaction
 from guard.screening.classes import restricted
 from guard.screening.findings import Finding
 from guard.screening.vocabulary import Origin, SourceClass, Trust
 from guard.screening.write import PARTS, Write, rewrite, swap_contacts
+from guard.sql.queries import prepared
 from guard.workspaces.crypto import fingerprint, seal, unseal
 
 TOKEN_LENGTH = 20
@@ -57,8 +60,8 @@ def value_fingerprint(workspace_id: UUID, contact: redaction.Contact) -> str:
 
 def store(contacts: Iterable[Contact]) -> None:
     # In one order, so that two requests with the same values cannot deadlock.
-    ordered = sorted(contacts, key=lambda contact: contact.token)
-    Contact.objects.bulk_create(ordered, ignore_conflicts=True, batch_size=1000)
+    if ordered := sorted(contacts, key=lambda contact: contact.token):
+        Contact.objects.bulk_create(ordered, ignore_conflicts=True, batch_size=1000)
 
 
 def reveal(memories: Sequence[Memory]) -> dict[UUID, Write]:
@@ -88,12 +91,16 @@ def resolve(stored: Sequence[tuple[Any, Sequence[str]]]) -> list[Any]:
     Only those resolve: a token that was typed into a text must not open someone's value.
     """
     wanted = {token for _, tokens in stored for token in tokens}
-    rows = Contact.objects.filter(token__in=wanted).values_list("token", "sealed") if wanted else []
-    values = {token: unseal(sealed) for token, sealed in rows}
+    values = {token: unseal(sealed) for token, sealed in _sealed(wanted)} if wanted else {}
     return [
         _resolved(value, {token: values[token] for token in tokens if token in values}) if tokens else value
         for value, tokens in stored
     ]
+
+
+@prepared
+def _sealed(tokens: set[str]) -> QuerySet[Contact, tuple[str, str]]:
+    return Contact.objects.filter(token__any=tokens).values_list("token", "sealed")
 
 
 def reveal_one(memory: Memory) -> Write:

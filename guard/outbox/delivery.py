@@ -10,15 +10,21 @@ from uuid import UUID
 
 from celery import current_app
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from guard.outbox.models import Message
+from guard.sql import rows, statements
+from guard.sql.queries import prepared
 
 logger = logging.getLogger(__name__)
 
 FIRST_RESEND = timedelta(seconds=4)
 LONGEST_RESEND = timedelta(seconds=20)
 SWEEP_LIMIT = 1000
+
+# If a crash brings the message back, its handler finds nothing to do.
+_DELETE = f"DELETE FROM outbox_message WHERE id = $1 AND {statements.WITHOUT_FLUSH}"  # noqa: S608
 
 Handler = Callable[[UUID, list[UUID]], None]
 
@@ -55,13 +61,14 @@ class Busy(Exception):
 
 def send(workspace_id: UUID, topic: Topic, ids: Iterable[UUID] = (), queue: Queue = Queue.BATCHES) -> None:
     """Queue work inside the caller's transaction. It runs at least once, so handlers are idempotent."""
-    message = Message.objects.create(
+    message = Message(
         workspace_id=workspace_id,
         topic=topic,
         queue=queue,
         ids=[str(id_) for id_ in ids],
         due_at=timezone.now() + FIRST_RESEND,
     )
+    rows.insert([message])
     transaction.on_commit(partial(_nudge, message))
 
 
@@ -73,12 +80,15 @@ def send_at(workspace_id: UUID, topic: Topic, ids: Iterable[UUID], due_at: datet
 
 
 def deliver(message_id: int, handlers: Mapping[Topic, Handler]) -> None:
-    message = Message.objects.filter(id=message_id).first()
-    if message is None:
-        return
-    with suppress(Busy):
-        handlers[Topic(message.topic)](message.workspace_id, [UUID(id_) for id_ in message.ids])
-        message.delete()
+    for message in _numbered(message_id):
+        with suppress(Busy):
+            handlers[Topic(message.topic)](message.workspace_id, [UUID(id_) for id_ in message.ids])
+            statements.run(_DELETE, message_id)
+
+
+@prepared
+def _numbered(message_id: int) -> QuerySet[Message]:
+    return Message.objects.filter(id=message_id)
 
 
 def sweep() -> int:

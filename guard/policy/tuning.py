@@ -6,6 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
+from django.db.models import QuerySet
 
 from classifier import Engine, RuleError, Rules
 from guard.audit.actions import Action
@@ -15,6 +16,7 @@ from guard.policy import judges
 from guard.policy.decay import Decay
 from guard.policy.models import EngineSettings
 from guard.screening.classes import restricted
+from guard.sql.queries import prepared
 from guard.workspaces.access import Caller
 
 
@@ -27,7 +29,12 @@ class Tuning:
 
 
 def current(workspace_id: UUID) -> Tuning:
-    return _read(EngineSettings.objects.filter(workspace_id=workspace_id).first() or EngineSettings())
+    return _read(next(iter(_stored(workspace_id)), None) or EngineSettings())
+
+
+@prepared
+def _stored(workspace_id: UUID) -> QuerySet[EngineSettings]:
+    return EngineSettings.objects.filter(workspace_id=workspace_id)
 
 
 def engine(workspace_id: UUID) -> Engine:

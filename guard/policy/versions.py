@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -15,6 +16,7 @@ from guard.policy.models import PolicyVersion
 from guard.screening.custom import vetting
 from guard.screening.custom.limits import RuleError
 from guard.screening.policy import Policy, PolicyError
+from guard.sql.queries import prepared
 from guard.workspaces.access import Caller
 from guard.workspaces.models import Workspace
 
@@ -48,8 +50,14 @@ def history(workspace_id: UUID) -> QuerySet[PolicyVersion]:
 
 
 def current(workspace_id: UUID) -> Current:
-    number, document = history(workspace_id).values_list("number", "document").first() or (0, {})
-    return Current(number, Policy.from_document(document))
+    for number, document in _latest(workspace_id):
+        return Current(number, Policy.from_document(document))
+    return Current(0, Policy.default())
+
+
+@prepared
+def _latest(workspace_id: UUID) -> QuerySet[PolicyVersion, tuple[int, Any]]:
+    return history(workspace_id).values_list("number", "document")[:1]
 
 
 def get(workspace_id: UUID, number: int) -> Current:

@@ -144,6 +144,7 @@ class Policy:
         return cls.from_document(document)
 
     @classmethod
+    @cache
     def default(cls) -> Policy:
         return cls.from_document({})
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from guard.audit.actions import Action
@@ -14,6 +15,7 @@ from guard.audit.journal import audited
 from guard.errors import Invalid, NotFound
 from guard.screening.classes import DataClass
 from guard.screening.vocabulary import SourceClass
+from guard.sql.queries import prepared
 from guard.workspaces import clearance
 from guard.workspaces.access import Caller
 from guard.workspaces.models import DEFAULT_RATE_PER_MINUTE, ApiKey, Grant, Role
@@ -90,7 +92,12 @@ def set_classes(caller: Caller, key_id: UUID, classes: Sequence[DataClass]) -> A
 
 
 def find(secret: str) -> ApiKey | None:
-    return ApiKey.objects.filter(digest=digest(secret)).first()
+    return next(iter(_with_digest(digest(secret))), None)
+
+
+@prepared
+def _with_digest(hashed: str) -> QuerySet[ApiKey]:
+    return ApiKey.objects.filter(digest=hashed)
 
 
 def note_use(key: ApiKey, now: datetime) -> None:
