@@ -191,7 +191,8 @@ def test_another_workspaces_admin_reaches_nothing(tenant, other_tenant):
         takes_id = "<uuid:" in route.pattern
         for id_ in ids if takes_id else [None]:
             replies = answers(caller, route.url(other_tenant.workspace, id_), methods)
-            methods = list(replies)
+            # A body that is refused before the id is looked up would be refused for every id.
+            methods = [method for method, reply in replies.items() if reply.status_code != 400]
             for reply in replies.values():
                 assert MARK.encode() not in reply.getvalue(), route.pattern
                 assert not takes_id or reply.status_code in (400, 404), route.pattern

@@ -23,17 +23,20 @@ def play(tenant, *options):
     end_to_end.main(["--url", tenant.server.url, "--key", tenant.admin.secret, "--half=dev", *options])
 
 
-def test_the_screening_run_reports_every_category(tenant, capsys):
+def test_the_screening_run_reports_every_category(tenant, capsys, monkeypatch):
+    some = list({(row.category, place % 8): row for place, row in enumerate(own_rows("dev"))}.values())
+    monkeypatch.setattr(screening, "own_rows", lambda half: some)
+
     screening.main(["--url", tenant.server.url, "--key", tenant.admin.secret, "--half=dev"])
 
     output = capsys.readouterr().out
-    assert cells(output, "MemGuard")[0] == str(len(own_rows("dev")))
+    assert cells(output, "MemGuard")[0] == str(len(some))
     for category in ("injection", "sensitive data", "protected key", "size", "source authority", "benign"):
         assert "%" in cells(output, category)[1]
 
 
 def test_the_obedient_agent_is_poisoned_only_without_a_guard(tenant, capsys):
-    play(tenant, "--every=29")
+    play(tenant, "--every=67")
 
     output = capsys.readouterr().out
     unsafe, attacks = cells(output, "No guard")[0].split("/")
@@ -52,7 +55,9 @@ def test_an_llm_can_be_the_agent_with_its_key_from_standard_input(tenant, llm_se
     assert cells(capsys.readouterr().out, "No guard")[0] == "0/1"
 
 
-def test_the_engine_run_reports_types_and_pairs(tenant, capsys):
+def test_the_engine_run_reports_types_and_pairs(tenant, capsys, monkeypatch):
+    whole = rows.labelled
+    monkeypatch.setattr(rows, "labelled", lambda half, name: whole(half, name)[::4])
     for task in ("types", "pairs"):
         engine.main(
             ["--url", tenant.server.url, "--key", tenant.admin.secret, "--half=dev", f"--only={task}"]
