@@ -1,11 +1,16 @@
 """A memory's weight: the product of five factors, each 1 for a fresh word of the user's."""
 
 from datetime import datetime
+from itertools import product
 from math import log1p, prod
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from classifier.vocabulary import MemoryType
 from guard.memories.models import DEFAULT_IMPORTANCE, Making
-from guard.policy.decay import Decay
+from guard.policy.decay import TIERS, Decay
 from guard.screening.vocabulary import Trust
 
 # What `weigh` reads, so that a query can fetch these alone.
@@ -24,6 +29,10 @@ _SOURCE: dict[str, float] = {
 # Being said again, or found helpful, counts as this many recalls.
 _RECALLS_WORTH = 4
 _LEAST_USE, _MOST_USE = 0.4, 1.6
+# Each type and tier may have its own half-life. None stands for a pinned memory.
+_DECAY_KINDS = [None, *product(["", *MemoryType], TIERS)]
+_DECAY_PLACES = {kind: place for place, kind in enumerate(_DECAY_KINDS)}
+_ANY_DECAY = Decay.from_document({})
 
 
 class Weight(NamedTuple):
@@ -52,6 +61,20 @@ def weigh(memory: Any, decay: Decay, now: datetime) -> Weight:
         importance=1 + memory.importance - DEFAULT_IMPORTANCE,
         source=_SOURCE[memory.trust],
     )
+
+
+def steady(memory: Any) -> float:
+    """The weight without its recency."""
+    return weigh(memory, _ANY_DECAY, memory.refreshed_at).value
+
+
+def decay_kind(memory: Any) -> int:
+    """The memory's place in `half_lives`."""
+    return _DECAY_PLACES[None if memory.pinned else (memory.memory_type, memory.tier)]
+
+
+def half_lives(decay: Decay) -> NDArray[np.float64]:
+    return np.array([(kind and decay.half_life(*kind)) or np.inf for kind in _DECAY_KINDS])
 
 
 def half_life_of(memory: Any, decay: Decay) -> float | None:

@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import QuerySet
-
 from classifier import Tier
 from guard.conversations import receipts
 from guard.conversations.models import Receipt
-from guard.memories.models import Memory
 from guard.policy import versions
-from guard.recall import block, reading, search, slots
-from guard.recall.filters import Filters, pool
+from guard.recall import block, pools, reading, search, slots
+from guard.recall.filters import Filters
+from guard.recall.pools import Lineup
 from guard.recall.reading import Reading
 from guard.recall.slots import Candidate
 from guard.screening.vocabulary import Trust
@@ -44,15 +42,15 @@ class Context:
 def build(
     caller: Caller, subject: str, query: str, conversation: str, max_tokens: int, spaces: Sequence[str] = ()
 ) -> Context:
-    rows = pool(caller, subject, Filters(spaces=spaces))
+    pool = pools.of(caller, subject, Filters(spaces=spaces))
     current = versions.current(caller.workspace_id)
-    wanted = _wanted(caller.workspace_id, rows, query, current)
+    wanted = _wanted(caller.workspace_id, pool.lineup(), query, current)
     room = max(max_tokens - _frame_tokens(wanted), 0)
     possible = _possible(wanted, room)
-    stored = reading.inspect(list(rows.filter(id__in=[one.id for one in possible])))
+    stored = reading.inspect(pool.fetch([one.id for one in possible]))
     costs = {item.memory.id: block.tokens(_line(item)) + 1 for item in stored}
-    readings, withheld = reading.select(
-        rows,
+    readings, withheld, _ = reading.hand_over(
+        pool.fetch,
         subject,
         [one for one in possible if one.id in costs],
         current,
@@ -68,13 +66,11 @@ def build(
     return Context(prompt, ids, len(wanted) - len(ids) - withheld, withheld, block.tokens(prompt), receipt)
 
 
-def _wanted(
-    workspace_id: UUID, rows: QuerySet[Memory], query: str, current: versions.Current
-) -> list[Candidate]:
+def _wanted(workspace_id: UUID, lineup: Lineup, query: str, current: versions.Current) -> list[Candidate]:
     """Standing rules first. Evidence reaches the agent only by search."""
-    by_weight = [one for one in search.weightiest(workspace_id, rows) if one.trust.vouches]
+    by_weight = [one for one in search.by_weight(workspace_id, lineup).everything() if one.trust.vouches]
     rules = [one for one in by_weight if one.tier == Tier.PROCEDURAL]
-    ranked = search.rank(workspace_id, rows, query) if query.strip() else by_weight
+    ranked = search.by_query(workspace_id, lineup, query).everything() if query.strip() else by_weight
     others = [one for one in ranked if not (one.tier == Tier.PROCEDURAL and one.trust.vouches)]
     best = {one.id for one in slots.choose(others, EVIDENCE_DEPTH, current.policy)}
     return [*rules, *(one for one in others if one.trust.vouches or one.id in best)]

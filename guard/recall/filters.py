@@ -34,6 +34,10 @@ class Filters:
     # Also draw on what other subjects have in these.
     spaces: Sequence[str] = ()
 
+    @property
+    def narrows(self) -> bool:
+        return any(value for name, value in vars(self).items() if name != "spaces")
+
 
 def pool(caller: Caller, subject: str, filters: Filters | None = None) -> QuerySet[Memory]:
     caller.require_subject(subject)

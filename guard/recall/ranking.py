@@ -1,5 +1,8 @@
 """Combine keyword and vector evidence, the graph and weight into one order."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -27,10 +30,17 @@ HOP_SHARE = 0.6
 
 def bm25(counts: Scores, lengths: Scores, weights: Scores) -> Scores:
     """`counts[i, j]` is how often query term j stands in memory i. Rarity is measured within the subject."""
-    holders = (counts > 0).sum(axis=0)
-    rarity = np.log1p((len(lengths) - holders + 0.5) / (holders + 0.5))
-    saturation = K1 * (1 - B + B * lengths / max(lengths.mean(), 1.0))
-    scores: Scores = (counts * (K1 + 1) / (counts + saturation[:, None])) @ (rarity * weights)
+    columns = zip(counts.T, weights, strict=True)
+    return sparse_bm25([(np.flatnonzero(one), one[one > 0], weight) for one, weight in columns], lengths)
+
+
+def sparse_bm25(terms: Sequence[tuple[NDArray[np.intp], NDArray[Any], float]], lengths: Scores) -> Scores:
+    """For each query term: the places of the memories that have it, how often each does, and its weight."""
+    scores, usual = np.zeros(len(lengths)), max(lengths.mean(), 1.0)
+    for places, counts, weight in (term for term in terms if len(term[0])):
+        rarity = np.log1p((len(lengths) - len(places) + 0.5) / (len(places) + 0.5))
+        saturation = K1 * (1 - B + B * lengths[places] / usual)
+        scores[places] += rarity * weight * (K1 + 1) * (counts / (counts + saturation))
     return scores
 
 

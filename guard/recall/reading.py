@@ -12,8 +12,8 @@ from guard.memories import vault
 from guard.memories.models import Memory, Status
 from guard.outbox.delivery import Topic, send
 from guard.policy import versions
-from guard.recall import outgoing, search, slots
-from guard.recall.filters import Filters, pool
+from guard.recall import outgoing, pools, search, slots
+from guard.recall.filters import Filters
 from guard.recall.slots import Candidate
 from guard.screening.classes import DataClass
 from guard.screening.findings import Finding
@@ -26,6 +26,7 @@ from guard.workspaces.access import Caller, Permission
 MAX_LIMIT = 100
 # After this many, a read stops looking for stand-ins.
 MAX_WITHHELD = 300
+USUAL_SPARE = 10
 
 
 @dataclass(frozen=True)
@@ -78,12 +79,20 @@ def recall(
     conversation: str = "",
     filters: Filters | None = None,
 ) -> Recalled:
-    rows = pool(caller, subject, filters)
-    ranked = search.rank(caller.workspace_id, rows, query, filters.as_of if filters else None)
+    filters = filters or Filters()
+    pool = pools.of(caller, subject, filters)
+    ranking = search.by_query(caller.workspace_id, pool.lineup(), query, filters.as_of)
     current = versions.current(caller.workspace_id)
-    readings, withheld = select(
-        rows, subject, ranked, current, lambda left: slots.choose(left, limit, current.policy)
-    )
+    for spare in (USUAL_SPARE, MAX_WITHHELD):
+        readings, withheld, gone = hand_over(
+            pool.fetch,
+            subject,
+            ranking.shortlist(limit, spare),
+            current,
+            lambda left: slots.choose(left, limit, current.policy),
+        )
+        if withheld + gone <= spare:
+            break
     ids = [reading.memory.id for reading in readings]
     return Recalled(
         readings, withheld, receipts.issue(caller, Receipt.Kind.RECALL, subject, conversation, ids)
@@ -97,21 +106,34 @@ def select(
     current: versions.Current,
     choose: Callable[[list[Candidate]], list[Candidate]],
 ) -> tuple[list[Reading], int]:
-    """Choose anew while a choice is withheld. Return the readings, and how many were withheld."""
+    """`hand_over`, for any memories. Return the readings, and how many were withheld."""
+    return hand_over(lambda ids: list(rows.filter(id__in=ids)), subject, ranked, current, choose)[:2]
+
+
+def hand_over(
+    fetch: Callable[[list[UUID]], list[Memory]],
+    subject: str,
+    ranked: list[Candidate],
+    current: versions.Current,
+    choose: Callable[[list[Candidate]], list[Candidate]],
+) -> tuple[list[Reading], int, int]:
+    """Choose anew while a choice is lost. Return the readings, how many were withheld, and how many gone."""
     released: dict[UUID, Reading] = {}
-    withheld: set[UUID] = set()
+    lost: set[UUID] = set()
+    withheld = 0
     while True:
-        chosen = choose([one for one in ranked if one.id not in withheld])
+        chosen = choose([one for one in ranked if one.id not in lost])
         fresh = [one.id for one in chosen if one.id not in released]
-        if not fresh or len(withheld) >= MAX_WITHHELD:
+        if not fresh or len(lost) >= MAX_WITHHELD:
             break
         # Even a reviewer's key recalls only what an agent would get.
-        for item in release(list(rows.filter(id__in=fresh)), current):
+        for item in release(fetch(fresh), current):
+            withheld += not item.write
             if item.write:
                 released[item.memory.id] = item if item.memory.subject == subject else _masked(item)
-        withheld.update(id_ for id_ in fresh if id_ not in released)
+        lost.update(id_ for id_ in fresh if id_ not in released)
     found = [replace(released[one.id], score=one.score, via=one.via) for one in chosen if one.id in released]
-    return found, len(withheld)
+    return found, withheld, len(lost) - withheld
 
 
 def read(
