@@ -1,0 +1,3 @@
+from memguard_client.mcp.cli import main
+
+raise SystemExit(main())
