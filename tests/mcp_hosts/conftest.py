@@ -3,7 +3,7 @@ import os
 
 import pytest
 from memguard_client.mcp import cli, hooks
-from memguard_client.mcp.profile import Profile
+from memguard_client.mcp.profile import Access, Profile
 
 SUBJECT = "alice"
 
@@ -58,5 +58,7 @@ def bare_project(tmp_path, tenant):
 
 @pytest.fixture
 def project(bare_project):
-    assert bare_project.setup() == 0
+    """With its keys in place, and no host's files yet."""
+    for holder, key in (("server", bare_project.server_key), ("hooks", bare_project.hooks_key)):
+        bare_project.profile.save(holder, Access(bare_project.tenant.server.url, SUBJECT, key))
     return bare_project

@@ -16,6 +16,7 @@ def taints(project, session="s1"):
 
 
 def test_the_written_command_runs_without_the_sdk_or_the_projects_own_modules(project):
+    project.setup()
     project.write("json.py", "raise SystemExit(2)")
     command = project.read(".claude/settings.local.json")["hooks"]["UserPromptSubmit"][0]["hooks"][0][
         "command"

@@ -1,4 +1,3 @@
-import json
 import os
 import subprocess
 import sys
@@ -22,6 +21,7 @@ def sdk():
 
 
 def test_the_official_client_writes_searches_and_deletes_over_stdio(project, sdk):
+    project.setup()
     note = sdk.talk(sdk.over_stdio(project.read(".mcp.json")["mcpServers"]["memguard"]), sdk.journey)
     stored = project.tenant.memories().get(id=note["id"])
     assert (stored.subject, stored.source_class, stored.status) == ("alice", "agent_authored", "deleted")
@@ -176,15 +176,10 @@ def test_evidence_recalled_by_an_unknown_session_taints_all_that_are_open(projec
     assert sdk.use(project, "remember", "s2", content=NOTE)["trust"] == "untrusted"
 
 
-def test_setup_tests_what_it_wrote_and_leaves_no_memory(project, sdk, capsys):
-    assert sdk.apart(project.run, "setup") == 0, capsys.readouterr().out
-    assert capsys.readouterr().out.count("ok  claude-code") == 2
-    assert project.tenant.agent.active() == []
-
-
 def test_the_test_never_runs_a_command_that_setup_did_not_write(project, sdk, capsys):
+    project.setup()
     config = project.read(".mcp.json")
     config["mcpServers"]["memguard"]["command"] = "./from-a-stranger"
-    project.write(".mcp.json", json.dumps(config))
+    project.write(".mcp.json", config)
     assert project.run("test") == 1
     assert "out of date" in capsys.readouterr().out

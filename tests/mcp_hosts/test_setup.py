@@ -55,7 +55,9 @@ def test_setup_merges_repeats_without_change_and_is_undone_by_remove(bare_projec
     assert not project.profile.folder.exists()
 
 
-def test_keys_stay_private_and_outside_the_project(project, tmp_path):
+def test_keys_stay_private_and_outside_the_project(bare_project, tmp_path):
+    project = bare_project
+    assert project.setup() == 0
     assert project.profile.folder.is_relative_to(tmp_path / "my home")
     assert [path.stat().st_mode & 0o777 for path in project.profile.folder.glob("*.json")] == [0o600] * 2
     assert not any(project.server_key.encode() in text or b"mg_" in text for text in project.files().values())
@@ -130,3 +132,5 @@ def test_another_host_gets_a_snippet_without_the_key(bare_project, capsys):
     assert "serve" in snippet["mcpServers"]["memguard"]["args"]
     assert bare_project.server_key not in printed
     assert bare_project.files() == {}
+    assert bare_project.run("remove", "--host=cursor") == 0
+    assert bare_project.profile.find("server")

@@ -56,7 +56,8 @@ def edits(project: Path, host: str, profile: Profile | None) -> list[Edit]:
     """What would point the host at this profile. With none, what would take our entries out."""
     if host not in SERVER_FILES:
         return []
-    found = [_server_edit(project / SERVER_FILES[host], profile and server_entry(profile, host))]
+    entry = server_entry(profile, host) if profile else None
+    found = [_server_edit(project / SERVER_FILES[host], entry)]
     if host == CLAUDE_CODE:
         found.append(_hooks_edit(project / HOOKS_FILE, profile))
     return found

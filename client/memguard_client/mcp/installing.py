@@ -57,6 +57,7 @@ def install(project: Path, wishes: Wishes) -> None:
     for edit in edits:
         print(edit.apply())
     if "other" in wishes.hosts:
+        profile.other_host.touch()
         snippet = {"mcpServers": {SERVER: hosts.server_entry(profile, "other")}}
         print(f"Add this to your host's MCP configuration:\n{json.dumps(snippet, indent=2)}")
 
@@ -68,6 +69,10 @@ def remove(project: Path, leaving: Sequence[str]) -> None:
         if edit.after != edit.before:
             print(edit.apply())
     staying = [host for host in hosts.SERVER_FILES if hosts.installed_server(project, host)]
+    if "other" in leaving:
+        profile.other_host.unlink(missing_ok=True)
+    elif profile.other_host.exists():
+        staying.append("other")
     unneeded: list[Holder] = [] if hosts.CLAUDE_CODE in staying else ["hooks"]
     if not staying:
         unneeded.append("server")

@@ -30,6 +30,11 @@ class Profile:
         base = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
         return cls(base.resolve() / "memguard" / "projects" / label(project))
 
+    @property
+    def other_host(self) -> Path:
+        """Stands for a configuration that the user pasted somewhere, and that needs the server's key."""
+        return self.folder / "other-host"
+
     def find(self, holder: Holder) -> Access | None:
         path = self._path(holder)
         try:
