@@ -49,12 +49,16 @@ def _submission(caller: Caller, revision: Revision, said: Write) -> Submission:
     memory = revision.memory
     records.require_writable(caller, memory)
     source_class = min(_author(memory), caller.ceiling, revision.at_most, key=lambda source: source.rank)
-    write = Write(revision.content, source_class, said.key, said.source, revision.metadata)
+    write = Write(
+        revision.content, source_class, said.key, said.source, revision.metadata, classes=said.classes
+    )
+    # Such a note is untrusted only for want of a record. As a parent it would make its edit an outsider's.
+    own_note = said.acts_as is SourceClass.AGENT_AUTHORED and memory.trust == Trust.UNTRUSTED
     return Submission(
         memory.subject,
         write,
         memory.conversation,
-        [memory.id],
+        [] if own_note else [memory.id],
         memory.space.name if memory.space else "",
         memory.importance,
         revision.stated_at,
@@ -63,5 +67,5 @@ def _submission(caller: Caller, revision: Revision, said: Write) -> Submission:
 
 
 def _author(memory: Memory) -> SourceClass:
-    """An edit has no role of its own. It speaks as the memory did, so editing never raises trust."""
+    """An edit has no role of its own. It speaks as the memory did, and never for the user otherwise."""
     return SourceClass.USER_INPUT if memory.trust == Trust.USER else SourceClass(memory.source_class)

@@ -167,6 +167,15 @@ def test_a_lower_key_changes_a_users_memory_only_through_review(connect, client,
     assert client.get(id_)["memory"] == WAIVER
 
 
+def test_a_model_may_edit_its_own_note(connect):
+    model = connect("agent_authored")
+    id_ = add(model, "The user prefers window seats")["id"]
+
+    edited = model.update(id_, text="The user prefers aisle seats")
+
+    assert (edited["event"], edited["id"], edited["evidence_only"]) == ("UPDATE", id_, True)
+
+
 def test_subjects_and_workspaces_are_isolated(mem0, connect, client, other_tenant, tenant, refused):
     id_ = add(client, HIKING, agent_id="coach")["id"]
     client.add(SAILING, agent_id="coach")

@@ -63,7 +63,9 @@ class Add(Door):
             {
                 "results": results,
                 "status": "PENDING" if unsettled else "SUCCEEDED",
-                "turns": [{"role": turn.role, "reasons": turn.reasons} for turn in read],
+                "turns": [
+                    {"role": turn.role, "verdict": turn.verdict, "reasons": turn.reasons} for turn in read
+                ],
             },
             HTTPStatus.ACCEPTED if unsettled else HTTPStatus.OK,
         )
