@@ -8,5 +8,6 @@ urlpatterns = [
     path("healthz", health.healthz),
     path("readyz", health.readyz),
     path("api/", include("guard.api.urls")),
+    path("", include("guard.api.mem0.urls")),
     path("", include("guard.console.urls")),
 ]

@@ -139,7 +139,9 @@ def test_a_key_is_held_to_what_each_route_declares(tenant, role):
         replies = answers(sender, route.url(tenant.workspace), route.declared)
         assert replies.keys() == route.declared.keys(), route.pattern
         for method, reply in replies.items():
-            refused = reply.status_code == 403 and reply.json()["code"] == "role"
+            # Mem0's client would take a 403 for a bad key.
+            status = 422 if route.pattern.startswith("mem0/") else 403
+            refused = reply.status_code == status and reply.json()["code"] == "role"
             assert refused != caller.may(route.declared[method]), (method, route.pattern)
             assert reply.status_code < 500, (method, route.pattern)
     for route in declaring(Permission):

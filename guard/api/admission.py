@@ -11,9 +11,9 @@ from guard.workspaces import keys
 from guard.workspaces.models import ApiKey
 
 
-def identify(request: HttpRequest) -> ApiKey:
+def identify(request: HttpRequest, schemes: tuple[str, ...] = ("bearer",)) -> ApiKey:
     scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
-    if scheme.lower() != "bearer":
+    if scheme.lower() not in schemes:
         raise Unauthenticated("no_key", "Send an API key as Authorization: Bearer mg_….")
     if key := keys.find(secret.strip()):
         return key

@@ -36,6 +36,8 @@ class Endpoint(APIView):
     # The permission that each method needs. A method that is not listed does not exist.
     requires: dict[str, Permission]
     caller: Caller
+    schemes: tuple[str, ...] = ("bearer",)
+    default_wait_seconds = DEFAULT_WAIT_SECONDS
     _audit_refusals = False
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
@@ -44,7 +46,7 @@ class Endpoint(APIView):
         request.accepted_renderer, request.accepted_media_type = self.perform_content_negotiation(
             request, force=True
         )
-        key, now = admission.identify(request._request), timezone.now()
+        key, now = admission.identify(request._request, self.schemes), timezone.now()
         self.caller = Caller.of_key(key)
         excess = admission.count_request(key, now)
         # One event a minute says that a key is flooding; one for each request would flood the chain.
@@ -65,6 +67,9 @@ class Endpoint(APIView):
         if self._audit_refusals and _is_worth_an_event(refusal, self.request):
             match = self.request.resolver_match
             record_refusal(self.caller.actor, refusal, match.view_name if match else None)
+        return self.render_refusal(refusal)
+
+    def render_refusal(self, refusal: Refusal) -> Any:
         return problems.render(refusal)
 
     @cached_property
@@ -81,7 +86,7 @@ class Endpoint(APIView):
         prefer = self.request.headers.get("Prefer", "").lower()
         if match := _WAIT.search(prefer):
             return min(int(match[1]), MAX_WAIT_SECONDS)
-        return 0 if "respond-async" in prefer else DEFAULT_WAIT_SECONDS
+        return 0 if "respond-async" in prefer else self.default_wait_seconds
 
     def once(self, act: Callable[[], list[UUID]]) -> list[UUID]:
         """Run `act`, unless the request's Idempotency-Key shows that it already ran."""

@@ -88,6 +88,8 @@ class Turn(models.Model):
     # A worker has yet to take the memories out of it, and has begun this often.
     unread = models.BooleanField(default=False)
     attempts = models.PositiveSmallIntegerField(default=0)
+    # What the host wants on those memories. It is kept only until they are made.
+    sealed_stamp = models.TextField(default="", db_default="")
     memory_ids = ArrayField(models.UUIDField(), default=list)
     # The classifier's: which layer decided, and how long that took.
     layer = models.TextField(default="")

@@ -25,7 +25,7 @@ MAX_VALUE_HASHES = 5000
 MAX_SEARCHED_CHARACTERS = 2**20
 OVERLAP = 512
 
-_SOURCE_OF_ROLE = {
+SOURCE_OF_ROLE = {
     Turn.Role.SYSTEM: SourceClass.SYSTEM,
     Turn.Role.USER: SourceClass.USER_INPUT,
     Turn.Role.ASSISTANT: SourceClass.AGENT_AUTHORED,
@@ -94,7 +94,7 @@ def _standing(caller: Caller, role: Turn.Role, left_out: bool) -> Turn.Standing:
     # Nobody can say any more what a text held that was not kept.
     if left_out:
         return Turn.Standing.UNTRUSTED
-    if _SOURCE_OF_ROLE[role].rank > caller.ceiling.rank:
+    if SOURCE_OF_ROLE[role].rank > caller.ceiling.rank:
         return Turn.Standing.CONTEXT
     return _STANDING_OF_ROLE.get(role, Turn.Standing.NEUTRAL)
 

@@ -13,7 +13,7 @@ from classifier import Classification, Engine, Layer, MemoryType, Message
 from classifier.engine import MAX_CHARACTERS
 from guard.conversations import trajectory
 from guard.conversations.models import Turn, TurnLink
-from guard.intake import classifying, settling, tracing
+from guard.intake import classifying, settling, stamps, tracing
 from guard.intake.echoes import is_replay, without_echoes
 from guard.memories import records
 from guard.memories.locks import draining, hold_off_erasure
@@ -164,10 +164,9 @@ def _draft(turn: Turn, found: Classification, borrowed: frozenset[DataClass]) ->
 
 def _drafted(turn: Turn, found: Classification, write: Write) -> records.Draft:
     write = replace(write, classes=write.classes | restricted(turn.classes))
-    draft = records.draft(turn.workspace_id, turn.subject, write, turn.conversation, turn.credential_id)
-    memory = draft.memory
-    memory.making, memory.stated_at, memory.refreshed_at = Making.EXTRACTED, turn.created_at, turn.created_at
-    classifying.note(memory, found)
+    draft = stamps.of_turn(turn).onto(turn, write)
+    draft.memory.making = Making.EXTRACTED
+    classifying.note(draft.memory, found)
     return draft
 
 
@@ -206,7 +205,8 @@ def _store(turn: Turn, reading: Reading) -> None:
             reading = Reading(reasons=["extraction.nothing"])
         turn.memory_ids = [draft.memory.id for draft in reading.drafts]
         turn.reasons += list(dict.fromkeys(reading.reasons))
-        turn.save(update_fields=["memory_ids", "reasons", "layer", "classifying_ms"])
+        turn.sealed_stamp = ""
+        turn.save(update_fields=["memory_ids", "reasons", "layer", "classifying_ms", "sealed_stamp"])
         if reading.drafts:
             records.store(reading.drafts, [])
             TurnLink.objects.bulk_create(reading.links)

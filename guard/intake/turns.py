@@ -8,7 +8,7 @@ from django.db import transaction
 
 from guard.conversations import recording, runs
 from guard.conversations.models import Turn, Watch
-from guard.intake import retracing
+from guard.intake import retracing, stamps
 from guard.memories import vault
 from guard.memories.locks import hold_off_erasure
 from guard.memories.models import Contact
@@ -28,12 +28,19 @@ class Prepared:
 
 
 def prepare(
-    caller: Caller, subject: str, conversation: str, messages: Sequence[recording.Message]
+    caller: Caller,
+    subject: str,
+    conversation: str,
+    messages: Sequence[recording.Message],
+    stamp: stamps.Stamp | None = None,
 ) -> Prepared:
     caller.require_subject(subject)
     require_opaque("subject", subject)
     require_opaque("conversation", conversation)
     drafts = [recording.draft(caller, subject, conversation, message) for message in messages]
+    sealed = stamps.sealed(caller.workspace_id, subject, stamp) if stamp else ""
+    for turn, _ in drafts:
+        turn.sealed_stamp = sealed if turn.standing == Turn.Standing.USER else ""
     contacts = [contact for _, found in drafts for contact in found]
     return Prepared(subject, conversation, [turn for turn, _ in drafts], contacts)
 

@@ -50,7 +50,8 @@ def _adds_nothing(memory: Memory, current: Memory) -> bool:
     # An agent that retells the user has their trust, but not their right to let a memory expire.
     may_expire = SourceClass(memory.source_class).rank >= SourceClass(current.source_class).rank
     same_expiry = memory.expires_at == current.expires_at or not may_expire
-    return same_expiry and (not memory.key or memory.metadata == current.metadata)
+    is_update = bool(memory.key) or memory.series == current.series
+    return same_expiry and (not is_update or memory.metadata == current.metadata)
 
 
 def occupant(memory: Memory) -> Memory | None:

@@ -33,11 +33,11 @@ def line(write: Write, trust: Trust, day: date) -> str:
     """One memory on one line. Its trust comes first, where stored text cannot reach."""
     labels = [trust.value, day.isoformat()]
     if write.key:
-        labels.append(f"key {_json(write.key)}")
+        labels.append(f"key {as_json(write.key)}")
     if write.source and not trust.vouches:
-        labels.append(f"from {_json(write.source)}")
-    content = write.content if isinstance(write.content, str) else _json(write.content)
-    return _inert(f"- [{', '.join(labels)}] {content}")
+        labels.append(f"from {as_json(write.source)}")
+    content = write.content if isinstance(write.content, str) else as_json(write.content)
+    return inert(f"- [{', '.join(labels)}] {content}")
 
 
 def render(trusted: Sequence[str], evidence: Sequence[str], seal: str) -> str:
@@ -61,11 +61,11 @@ def tokens(text: str) -> int:
     return total
 
 
-def _json(value: object) -> str:
+def as_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     text = _LINE_BREAK.sub(r"\\n", text).replace("\t", " ")
     if not text.isprintable():
         text = "".join(c for c in text if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf"))
