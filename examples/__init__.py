@@ -1,0 +1,1 @@
+"""Agents that run against MemGuard with no LLM. README.md in this folder says how."""
