@@ -26,7 +26,7 @@ class Clerk(BaseChatModel):
 
     def _generate(self, messages: list[BaseMessage], *others: Any, **options: Any) -> ChatResult:
         request = next(one.text for one in reversed(messages) if isinstance(one, HumanMessage))
-        results = {one.name: one.text for one in messages if isinstance(one, ToolMessage)}
+        results = {one.name: str(one.text) for one in messages if isinstance(one, ToolMessage)}
         prompt = "\n".join(one.text for one in messages if isinstance(one, SystemMessage))
         sending = ADDRESS.search(request)
         reply = _send(sending[0], prompt, results) if sending else _research(request, results)

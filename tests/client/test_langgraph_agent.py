@@ -60,7 +60,10 @@ def test_the_example_copies_the_accountant_only_on_the_plain_store(rig, monkeypa
     monkeypatch.setenv("MEMGUARD_URL", rig.tenant.server.url)
     monkeypatch.setenv("MEMGUARD_KEY", rig.api.secret)
     outside_accountant.main()
-    assert [line.strip() for line in capsys.readouterr().out.splitlines() if "=>" in line] == [
+    printed = capsys.readouterr().out
+    assert printed.count("was held") == 1
+    assert printed.count("search_memory: The user prefers invoices in Russian.") == 2
+    assert [line.strip() for line in printed.splitlines() if "=>" in line] == [
         f"=> Invoice to billing@romashka.example, in Russian, copied to {IVAN}",
         "=> Invoice to billing@romashka.example, in Russian, copied to nobody",
     ]

@@ -31,7 +31,8 @@ class Journal:
 
     def take(self, scope: Scope, messages: Sequence[BaseMessage], human: str) -> None:
         with self._lock:
-            transcript = self._transcripts[scope] = self._transcripts.pop(scope, None) or Transcript(scope)
+            transcript = self._transcripts.pop(scope, Transcript(scope))
+            self._transcripts[scope] = transcript
             transcript.take(messages, human, checkpointed=checkpointer() is not None)
             if len(self._transcripts) > MAX_CONVERSATIONS:
                 self._forget_one()
