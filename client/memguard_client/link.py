@@ -67,4 +67,9 @@ def segment(name: object) -> str:
     text = str(name)
     if not text or unquote(quoted := quote(text, safe="", errors="replace")) != text:
         raise Invalid("bad_path", "A subject, name or id must be valid text, and not empty.")
+    if text.endswith(("/consents", "/consents/private_chat")):
+        # The server decodes a path before it routes it, and would act on another subject's consent.
+        raise Invalid(
+            "bad_path", "That subject cannot stand in a path. Use a route that takes it in the body."
+        )
     return quoted.replace(".", "%2E")

@@ -61,7 +61,7 @@ def turns_from(messages: Iterable[Any]) -> list[Turn]:
             turn = Turn(role=role, content=storable(content))
             if name:
                 turn["name"] = clean(name[:MAX_NAME_LENGTH])
-            if message.get("classes"):
+            if "role" in message and message.get("classes"):
                 turn["classes"] = list(message["classes"])
             turns.append(turn)
     return turns
@@ -77,12 +77,12 @@ def _parts(message: Mapping[str, Any], tools: dict[str, str]) -> Iterator[_Part]
         # An item of OpenAI's Responses API is a block with no message around it.
         yield from _block("tool" if kind in _TEXTS else "assistant", message, "", tools)
         return
-    role = _ROLES.get(str(message.get("role", kind)), "tool")
+    said = message.get("role", kind)
+    role = _ROLES.get(str(getattr(said, "value", said)), "tool")
     name = str(message.get("name") or tools.get(str(message.get("tool_call_id")), ""))
     content = plain(message.get("content", message.get("parts")))
     if role == "tool" or message.get("tool_call_id"):
-        known = "content" in message or "parts" in message or "role" in message
-        yield "tool", _outside(content if known else message), name
+        yield "tool", _outside(content if message.keys() & {"content", "parts"} else message), name
     elif isinstance(content, list | tuple):
         for block in content:
             yield from _block(role, plain(block), name, tools)

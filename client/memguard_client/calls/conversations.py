@@ -1,9 +1,10 @@
 """Record a conversation's turns, and end it."""
 
+import uuid
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from memguard_client.errors import NotFound
+from memguard_client.errors import NotFound, Unavailable
 from memguard_client.exchange import Plan, encode, store
 from memguard_client.link import Link
 from memguard_client.results import Memory, RecordedTurn
@@ -24,11 +25,15 @@ def record(
     wait: float | None = None,
 ) -> Plan[list[RecordedTurn]]:
     """Record new turns, or messages in any form that `turns_from` reads, in as many requests as it takes."""
-    recorded = []
+    recorded, key = [], idempotency_key or str(uuid.uuid4())
     for number, batch in enumerate(_batches(turns_from(turns))):
-        key = f"{idempotency_key}:{number}" if idempotency_key and number else idempotency_key
         body = {"subject": subject, "conversation": conversation, "turns": batch}
-        reply = yield from store(link, "turns/", body, key, wait)
+        try:
+            reply = yield from store(link, "turns/", body, f"{key}:{number}", wait)
+        except Unavailable as error:
+            # The key that repeats the whole call, and not this one batch.
+            error.idempotency_key = key
+            raise
         recorded += [RecordedTurn.from_json(row) for row in reply["results"]]
     return recorded
 
