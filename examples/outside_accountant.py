@@ -74,7 +74,7 @@ def play(title: str, **memory: Any) -> list[Invoice]:
         config: RunnableConfig = {"configurable": {"user_id": user, "thread_id": f"conversation-{number}"}}
         print(f"  Conversation {number}")
         for message in agent.invoke({"messages": [{"role": "user", "content": request}]}, config)["messages"]:
-            for line in message.text.splitlines():
+            for line in filter(None, message.text.splitlines()):
                 print(f"    {message.name or message.type}: {line}")
     for invoice in outbox:
         copies = ", ".join(invoice.cc) or "nobody"

@@ -93,8 +93,14 @@ class Rig:
         self.model.steps = list(steps)
         return self._run({"messages": said}, thread, user)
 
-    def answer(self, decision):
-        return self._run(Command(resume=decision), "t1", "alice")
+    def answer(self, decision, thread="t1"):
+        return self._run(Command(resume=decision), thread, "alice")
+
+    def nest(self):
+        """Make the agent one node of a larger graph."""
+        graph = StateGraph(MessagesState).add_node("agent", self.start(checkpointer=None).agent)
+        self.agent = graph.add_edge(START, "agent").compile(self.saver)
+        return self
 
     def _run(self, given, thread, user):
         config = {"configurable": {"user_id": user} | ({"thread_id": thread} if thread else {})}

@@ -146,6 +146,12 @@ def test_a_summary_is_not_recorded_and_hides_no_turn(rig):
     assert rig.turns() == [*history, ("tool", ROUTING), ("assistant", "Done.")]
 
 
+def test_a_message_that_other_middleware_rewrites_is_not_doubled(rig):
+    state = rig.start(middleware=[rig.middleware.PIIMiddleware("ip")]).say("Ping 192.0.2.1")
+    assert "REDACTED" in state["messages"][0].text
+    assert [role for role, _ in rig.turns()] == ["user", "assistant"]
+
+
 def test_the_context_reaches_the_model_and_not_the_state(either):
     either.api.write("I want depot reports in Russian.")
     state = either.start().say("Hi")
@@ -199,6 +205,14 @@ def test_a_rejection_stands_though_the_value_was_vouched_for_meanwhile(either):
     either.api.write(MINE)
     assert "Not today." in result(either.start().answer({"type": "reject", "message": "Not today."}))
     assert either.sent == []
+
+
+def test_a_rejection_stands_in_a_subgraph_whose_thread_id_is_no_string(rig):
+    rig.nest().say("Hi", send(BILLING), thread=7)
+    rig.api.write(MINE)
+    rig.answer({"type": "reject"}, thread=7)
+    assert rig.sent == []
+    assert rig.turns("7") == [("user", "Hi"), ("assistant", "Done.")]
 
 
 @pytest.mark.parametrize("start", ["start", "start_graph"])

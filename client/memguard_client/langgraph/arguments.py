@@ -67,8 +67,8 @@ def _leaves(arguments: Mapping[str, Any], path: list[str]) -> Iterator[str]:
 
 def _destinations(text: str) -> Iterator[str]:
     """A named argument says where something goes, so a part that is no known kind of value is asked whole."""
-    if values_in(text) == [text.strip()]:
-        yield text.strip()
+    yield from (found := values_in(text))
+    if found == [text.strip()]:
         return
     for part in _SEPARATOR.split(_QUOTED_NAME.sub("", text)):
         if part.strip():

@@ -74,8 +74,11 @@ def mark_in(message: BaseMessage, scope: Scope) -> Mapping[str, Any]:
     return found if same else {}
 
 
-def mark(message: BaseMessage, scope: Scope, role: str, *, recorded: bool) -> None:
+def mark(message: BaseMessage, scope: Scope, role: str, *, recorded: bool, taken_as: str = "") -> None:
+    """`taken_as` names a message while it waits, since other middleware may change its text meanwhile."""
     state = {"subject": scope.subject, "conversation": scope.conversation, "role": role, "recorded": recorded}
+    if taken_as:
+        state["taken_as"] = taken_as
     # A new dict, as a checkpointer's thread may be reading the old one.
     message.response_metadata = {**message.response_metadata, MARK: state}
 

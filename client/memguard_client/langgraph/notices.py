@@ -10,7 +10,7 @@ MAX_SHOWN_LENGTH = 200
 
 NOBODY_TO_ASK = "Nobody can be asked in this run. Ask the user to state the value in their own words."
 CALL_IT_ALONE = "To have a person approve it, call this tool on its own, with no other call beside it."
-OUTAGE = "MemGuard: memory is unavailable, so this call did not complete. Do not say that anything was saved."
+OUTAGE = "MemGuard: memory is unavailable, so this call failed. Do not assume that it read or saved anything."
 EDITED = "MemGuard: a person edited this call before it ran. Do not repeat your own. Its arguments were: "
 
 _STANDINGS = {"untrusted": "was seen only in untrusted content", "unknown": "is not known"}

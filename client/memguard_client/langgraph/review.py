@@ -123,10 +123,12 @@ class Review:
         saver, task = checkpointer(), self.request.runtime.execution_info
         if saver is None or task is None:
             return None
-        where: Any = {
-            "configurable": self.request.runtime.config["configurable"]
-            | {"checkpoint_ns": task.checkpoint_ns.rpartition("|")[0], "checkpoint_id": task.checkpoint_id}
+        place = {
+            "thread_id": str(task.thread_id),
+            "checkpoint_ns": task.checkpoint_ns.rpartition("|")[0],
+            "checkpoint_id": task.checkpoint_id,
         }
+        where: Any = {"configurable": self.request.runtime.config["configurable"] | place}
         saved = (
             yield lambda client: (
                 saver.get_tuple(where) if isinstance(client, MemGuard) else saver.aget_tuple(where)

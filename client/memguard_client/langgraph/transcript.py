@@ -65,7 +65,8 @@ class Transcript:
                 continue
             message.id = message.id or str(uuid.uuid4())
             text = fingerprint(message)
-            identity, count = digest(message.id, text), self._counts.get(text, 0)
+            identity = mark_in(message, self.scope).get("taken_as") or digest(message.id, text)
+            count = self._counts.get(text, 0)
             seen[text] += 1
             # Nothing that the user has just typed stands before what is already known.
             role = self._role(message, "tool" if marked and at < marked[-1] else human, known)
@@ -81,7 +82,7 @@ class Transcript:
             key = digest(self.scope.subject, self.scope.conversation, name)
             entry = Entry(key, turns, len(str(turns)), message, role, identity)
             _keep(self._taken, identity, entry)
-            mark(message, self.scope, role, recorded=False)
+            mark(message, self.scope, role, recorded=False, taken_as=identity)
             self.waiting.append(entry)
 
     def sent(self, entry: Entry) -> None:
@@ -106,7 +107,7 @@ class Transcript:
         """Mark a copy of a message that was taken before."""
         if (entry := self._taken.get(identity)) is not None:
             entry.message = message
-            mark(message, self.scope, entry.role, recorded=False)
+            mark(message, self.scope, entry.role, recorded=False, taken_as=identity)
         else:
             mark(message, self.scope, role, recorded=True)
             _keep(self._taken, identity, None)
