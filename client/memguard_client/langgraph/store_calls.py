@@ -16,6 +16,7 @@ from memguard_client.results import Memory
 
 # Within the server's limits for one request.
 MOST_ITEMS = 500
+LONGEST_QUERY = 16_384
 MOST_BYTES = 4 * 2**20
 
 
@@ -63,7 +64,9 @@ def read(link: Link, batch: Batch) -> Plan[list[Result]]:
             results[at] = row and GuardedItem(**_item_fields(row))
     for at, op in enumerate(batch.ops):
         if isinstance(op, SearchOp):
-            rows = yield from _paged(link, "store/search/", batch.body(**op._asdict()))
+            # LangMem searches with whole conversations, of which the encoder reads only the start.
+            body = batch.body(**op._asdict() | {"query": op.query and op.query[:LONGEST_QUERY]})
+            rows = yield from _paged(link, "store/search/", body)
             results[at] = [GuardedSearchItem(**_item_fields(row), score=row["score"]) for row in rows]
         elif isinstance(op, ListNamespacesOp):
             conditions = [condition._asdict() for condition in op.match_conditions or ()]
@@ -85,7 +88,8 @@ def write(link: Link, batch: Batch, chunk: Sequence[PutOp]) -> Plan[list[tuple[P
 
 
 def _index(op: PutOp, batch: Batch) -> list[str] | None:
-    return batch.fields if op.index is None else list(op.index or ())
+    fields = batch.fields if op.index is None else list(op.index or ())
+    return None if fields == ["$"] else fields
 
 
 def _paged(link: Link, path: str, body: dict[str, Any]) -> Plan[list[Any]]:

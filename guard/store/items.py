@@ -1,0 +1,40 @@
+"""An item, as its memory gives it back."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from guard.memories.models import Memory
+from guard.screening.write import Write
+from guard.store import addresses, shapes
+from guard.store.layout import Namespace
+
+# Ten years, in minutes.
+MAX_TTL = 10 * 366 * 24 * 60
+
+
+@dataclass
+class Item:
+    memory: Memory
+    namespace: Namespace
+    key: str
+    value: dict[str, Any]
+    # Minutes.
+    ttl: float | None
+    written_at: datetime
+    score: float | None = None
+
+
+def item_of(memory: Memory, write: Write | None) -> Item | None:
+    """None if the text is withheld, or if the memory only looks like an item."""
+    if write is None or not isinstance(about := write.metadata.get(addresses.MEMBER), dict):
+        return None
+    namespace = addresses.namespace_in(about.get("namespace"), memory.subject)
+    key = addresses.unpacked(about.get("item"))
+    if namespace is None or key is None:
+        return None
+    # A reviewer's edit may be plain text.
+    value = write.content if isinstance(write.content, dict) else {"content": write.content}
+    ttl = about.get("ttl")
+    ttl = ttl if isinstance(ttl, int | float) and 0 <= ttl <= MAX_TTL else None
+    return Item(memory, namespace, key, shapes.reshaped(value, about), ttl, memory.created_at)
