@@ -3,7 +3,7 @@ PORT ?= 8000
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
 
-.PHONY: up test lint
+.PHONY: up test lint example
 
 # With exec there is no shell between make and the supervisor to die early on Ctrl-C.
 up: .venv/.installed
@@ -11,6 +11,9 @@ up: .venv/.installed
 
 test: .venv/.installed-dev
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder
+
+example: .venv/.installed-dev
+	@$(BIN)/python -m examples.outside_accountant
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check
