@@ -21,6 +21,7 @@ _MARKER = re.compile(r"<!--\s*memguard:(begin|end)\s*-->")
 _BULLET = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)")
 # Bullets that come from a word processor.
 _TYPED_BULLET = re.compile(r"^( {0,3})[•●▪◦‣][ \t\xa0]*", re.MULTILINE)
+_LINES_TO_A_ROW = 10
 _PARTS = {
     "front_matter": "front matter, apart from its name, description and scope",
     "comment": "comments",
@@ -37,7 +38,9 @@ class _Block:
     place: int = 0
 
 
-def read(text: str, _options: Options) -> Reading:
+def read(text: str, options: Options) -> Reading:
+    # Parsing is slow, and no memory file has this many lines to a row.
+    options.require_room(text.count("\n") // _LINES_TO_A_ROW)
     reading, settings = Reading(Format.MARKDOWN), {}
     if front := _FRONT_MATTER.match(text):
         reading.passed_over.append(Row(1, front[0].strip(), metadata={"part": "front_matter"}))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import PurePath
 
-from guard.exchange.formats import charsets, markdown, mem0, tables
+from guard.exchange.formats import archive, charsets, markdown, mem0, own, tables
 from guard.exchange.formats.rows import DateOrder, Format, Options, Problem, Reading, Row, Unreadable, fault
 
 __all__ = ["SUFFIXES", "Format", "Options", "Problem", "Reading", "Row", "Unreadable", "read"]
@@ -19,6 +19,7 @@ _READERS: dict[Format, Callable[[str, Options], Reading]] = {
     Format.CSV: tables.read,
     Format.MEM0: mem0.read,
     Format.MARKDOWN: markdown.read,
+    Format.MEMGUARD: own.read,
 }
 
 
@@ -30,11 +31,14 @@ def read(data: bytes, name: str, options: Options | None = None) -> Reading:
             raise fault(None, f"The {option.replace('_', ' ')} must be one of: {', '.join(choices)}.", option)
     text, encoding = charsets.decode(data, options.encoding)
     reading = _READERS[_format(text, name, options)](text, options)
+    options.require_room(len(reading.rows))
     rows = [row if row.subject else replace(row, subject=options.subject) for row in reading.rows]
     return replace(reading, rows=rows, encoding=encoding)
 
 
 def _format(text: str, name: str, options: Options) -> Format:
+    if archive.is_archive(text):
+        return Format.MEMGUARD
     if named := options.format or SUFFIXES.get(PurePath(name).suffix.lower()):
         return Format(named)
     if re.match(r'\s*(?:\{|\[\s*[{"\]])', text):

@@ -24,11 +24,12 @@ def fields_of(names: Iterable[str], options: Options) -> dict[str, str]:
             known = {other: meant for other, meant in known.items() if meant[0] != field}
             known[words.folded(name)] = (field, 0)
     ranked = [(known[folded], name) for name in names if (folded := words.folded(name)) in known]
-    return {field: name for (field, _), name in reversed(sorted(ranked, key=lambda one: one[0][1]))}
+    return {field: name for (field, _), name in sorted(ranked, key=lambda one: one[0][1])[::-1]}
 
 
 def fill(reading: Reading, records: Sequence[Record], options: Options, problems: list[Problem]) -> Reading:
     """Add the records' rows. Raises for their problems together with those found before."""
+    options.require_room(len(records))
     layouts = {names: _Layout(names, options) for names in {tuple(values) for _, values in records}}
     split = [(line, *layouts[tuple(values)].split(values)) for line, values in records]
     try:

@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from guard.errors import Invalid
+from guard.errors import Invalid, TooLarge
 
 MAX_PROBLEMS = 50
 _PROBLEMS_IN_DETAIL = 3
@@ -37,6 +37,15 @@ class Options:
     subject: str = ""
     content_column: str = ""
     subject_column: str = ""
+    max_rows: int | None = None
+
+    def require_room(self, rows: int) -> None:
+        """Readers ask as soon as they can count, before the slow part."""
+        if self.max_rows is not None and rows > self.max_rows:
+            raise TooLarge(
+                "too_many_rows",
+                f"The file has more than the limit of {self.max_rows:,} rows. Split it, or use `memguard import`.",
+            )
 
 
 @dataclass(frozen=True)
