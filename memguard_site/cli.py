@@ -1,14 +1,19 @@
 """The `memguard` command."""
 
 import argparse
+import io
+import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
 
 from memguard_site.backup import commands as backups
+from memguard_site.doctor import commands as doctor
 from memguard_site.embedded import StartError, management, startup
 from memguard_site.embedded.terminal import say
 from memguard_site.home import Home
+from memguard_site.review import commands as review
+from memguard_site.scan import commands as scan
 
 DJANGO_COMMANDS = {
     "workspace": "create and list workspaces",
@@ -37,6 +42,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _exit_status(lambda home: management.run(home, ["memguard", *command], migrate=True))
     # Django's errors suggest `memguard help`.
     options = _parser().parse_args(["--help"] if arguments == ["help"] else arguments)
+    if "run_without_home" in options:
+        return _run_without_home(options)
     if "run" in options:
         return _exit_status(lambda home: options.run(home, options))
     return _exit_status(lambda home: startup.up(home, options.port, options.web_workers, demo=options.demo))
@@ -56,6 +63,24 @@ def _exit_status(action: Callable[[Home], None]) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _run_without_home(options: argparse.Namespace) -> int:
+    """For commands that work on any machine, and so must not leave a home behind on it."""
+    # What they show is in any script, whatever the terminal's encoding.
+    for stream, errors in ((sys.stdin, "replace"), (sys.stdout, "backslashreplace")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=errors)
+    try:
+        status: int = options.run_without_home(options)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # Or the flush at exit would fail again, aloud.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return status
 
 
 def _created_home() -> Home:
@@ -84,7 +109,8 @@ def _parser() -> argparse.ArgumentParser:
     up.add_argument(
         "--web-workers", type=_number_up_to(8), default=1, metavar="N", help="web processes (default 1)"
     )
-    backups.add_parsers(commands)
+    for module in (doctor, scan, review, backups):
+        module.add_parsers(commands)
     for name, summary in {**DJANGO_COMMANDS, "manage": "run any Django management command"}.items():
         commands.add_parser(name, help=summary)
     return parser

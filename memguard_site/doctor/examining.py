@@ -47,7 +47,7 @@ def examine(*, start: bool) -> list[Result]:
             work.begin("Checking the keys and the audit chains")
             results += _contents(home)
     made = {result.check for result in results}
-    why = "that takes a running, migrated database"
+    why = "it needs a running, migrated database"
     return results + [skipped(name, why) for name in _OF_THE_DATABASE if name not in made]
 
 

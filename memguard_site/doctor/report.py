@@ -26,7 +26,7 @@ def as_text(results: Sequence[Result]) -> str:
         if result.fix:
             lines.append(f"{'':<8} {'':<{width}}  Fix: {result.fix}")
     counts = Counter(result.status for result in results)
-    tally = ", ".join(f"{status}: {counts[status]}" for status in Status if counts[status])
+    tally = ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
     # A path or a server's message may hold a control character.
     shown = (line if line.isprintable() else repr(line)[1:-1] for line in lines)
-    return "\n".join([*shown, "", f"{tally.capitalize()}."])
+    return "\n".join([*shown, "", f"{tally}"])
