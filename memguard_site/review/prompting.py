@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
+from rich.columns import Columns
 from rich.console import Console
 from rich.rule import Rule
 from rich.text import Text
@@ -15,7 +16,7 @@ from memguard_site.review.worklist import Worklist
 _RULINGS = {"a": "approve", "k": "keep", "r": "reject"}
 _FOR_A_CASE = _RULINGS | {"e": "edit", "x": "escalate", "g": "group", "c": "claim"}
 _FOR_A_CONFLICT = {"o": "old", "n": "new", "b": "both", "m": "merge"}
-_ALWAYS = {"s": "skip", "l": "list", "u": "undo", "q": "quit", "?": "help"}
+_ALWAYS = {"s": "skip", "l": "next-list", "u": "undo", "q": "quit", "?": "help"}
 _HELP = {
     "approve": "make it active, as verified; or allow the deletion",
     "keep": "make it active, as untrusted evidence",
@@ -30,7 +31,7 @@ _HELP = {
     "both": "keep both",
     "merge": "replace both with a text of yours",
     "skip": "leave it open, and go on",
-    "list": "go on to the next list",
+    "next-list": "leave the rest of this list open",
     "undo": "take back your last decision",
     "quit": "leave, as Ctrl-D does",
 }
@@ -80,7 +81,7 @@ class Sitting:
     def _do(self, choice: str, item: Json) -> None:
         if choice == "skip":
             self.work.pass_over(item)
-        elif choice == "list":
+        elif choice == "next-list":
             self.work.pass_over_list()
         elif choice == "undo":
             self._undo()
@@ -165,8 +166,8 @@ class Sitting:
 
     def _choose(self, choices: Mapping[str, str]) -> str:
         while True:
-            menu = (Text.assemble((key, "bold cyan"), f"\u00a0{word}") for key, word in choices.items())
-            self.console.print(Text("  ").join(menu))
+            menu = [Text.assemble((key, "bold cyan"), f" {word}") for key, word in choices.items()]
+            self.console.print(Columns(menu, padding=(0, 2)))
             answer = self._ask("> ").lower()
             choice = choices.get(answer, answer)
             if choice == "help":

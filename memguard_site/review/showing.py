@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
-from rich.padding import Padding
 from rich.segment import Segment
 from rich.text import Text
 
@@ -19,16 +18,16 @@ _STATES = {"kept": "kept as untrusted evidence", "merge": "merged", "keep_both":
 _STATES |= {"keep_old": "kept the old", "keep_new": "kept the new"}
 
 
-class Quoted:
-    """Stored text, with a bar before each of its lines, so that none can pass for ours."""
+class Margin:
+    """Puts `edge` before each line. Stored text gets a bar, so that none of its lines can pass for ours."""
 
-    def __init__(self, text: Text) -> None:
-        self.text = text
+    def __init__(self, body: RenderableType, edge: str = "│ ") -> None:
+        self.body, self.edge = body, edge
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         inside = options.update_width(max(options.max_width - 2, 2))
-        for line in console.render_lines(self.text, inside, pad=False):
-            yield from (Segment("│ ", console.get_style("dim")), *line, Segment.line())
+        for line in console.render_lines(self.body, inside, pad=False):
+            yield from (Segment(self.edge, console.get_style("dim")), *line, Segment.line())
 
 
 def whole(item: Json) -> RenderableType:
@@ -61,7 +60,7 @@ def row(item: Json) -> RenderableType:
     """A group or a conflict, as a list shows it."""
     if is_conflict(item):
         head = f"{item['id']}  for {plain(item['subject'])}, {_time(item['created_at'])}"
-        body: list[RenderableType] = [*map(Quoted, _sides(item))]
+        body: list[RenderableType] = [*map(Margin, _sides(item))]
     else:
         lead = item["lead"]
         marks = [
@@ -105,7 +104,7 @@ def _conflict(conflict: Json) -> Iterator[RenderableType]:
         memory = conflict[name]
         standing = f"{memory['trust']}{', pinned' if memory['pinned'] else ''}, {memory['status']}"
         yield _section(
-            f"The {name}: {standing}, said {_time(memory['stated_at'])}", [Quoted(text), _origin(memory)]
+            f"The {name}: {standing}, said {_time(memory['stated_at'])}", [Margin(text), _origin(memory)]
         )
     if conflict["merged"]:
         yield _section("Merged into", _stored(conflict["merged"]))
@@ -131,7 +130,7 @@ def _stored(memory: Json) -> list[RenderableType]:
         for one in memory.get("findings", ())
     ]
     return [
-        Quoted(Text.assemble((f"{plain(line.label)}: " if line.label else "", "dim"), marked(line.runs)))
+        Margin(Text.assemble((f"{plain(line.label)}: " if line.label else "", "dim"), marked(line.runs)))
         for line in evidence.lines(write, findings)
     ]
 
@@ -177,8 +176,8 @@ def _notes(case: Json) -> Iterator[RenderableType]:
             yield from (label, _quoted(note))
 
 
-def _quoted(value: Any) -> Quoted:
-    return Quoted(marked(evidence.runs(as_text(value))))
+def _quoted(value: Any) -> Margin:
+    return Margin(marked(evidence.runs(as_text(value))))
 
 
 def _section(title: str, body: Iterable[RenderableType]) -> RenderableType:
@@ -187,7 +186,7 @@ def _section(title: str, body: Iterable[RenderableType]) -> RenderableType:
 
 def _indented(body: Iterable[RenderableType]) -> RenderableType:
     parts = (Text(plain(part)) if isinstance(part, str) else part for part in body)
-    return Padding(Group(*parts), (0, 0, 0, 2), expand=False)
+    return Margin(Group(*parts), "  ")
 
 
 def _state(code: str) -> str:

@@ -22,6 +22,8 @@ from memguard_site.scan.results import Flag, Gap, Report, Setup, Severity, grave
 from memguard_site.scan.sheets import Sheet
 
 _HEADING = re.compile(r" {0,3}#{1,6}\s+(\S.*)")
+# Not inside a JSON string, where a change would break the seal of our own export.
+_OUR_MARKER = re.compile(r"memguard:begin(?=\s*-->[ \t]*$)", re.MULTILINE)
 _UNDERLINE = re.compile(r" {0,3}(?:=+|-+)\s*")
 # These can change what an editor or a terminal shows of a line.
 _REORDERING = re.compile("[\x08\x1b\x9b\u202d\u202e]")
@@ -57,9 +59,7 @@ def screen(sheet: Sheet, text: str, setup: Setup, report: Report, work: Work) ->
 
 
 def prose(sheet: Sheet, setup: Setup, report: Report, work: Work | None = None) -> list[Flag]:
-    # Our own markers are no reason to read less, or to refuse a file that lacks one.
-    text = sheet.text.replace("memguard:begin", "memguard begin")
-    reading = read(text.encode(), "", Options(format=Format.MARKDOWN))
+    reading = _read("", sheet.text, Options(format=Format.MARKDOWN))
     rows, found = [*reading.rows, *reading.passed_over, *_headings(sheet)], []
     if work:
         work.expect(len(rows))
@@ -74,7 +74,9 @@ def prose(sheet: Sheet, setup: Setup, report: Report, work: Work | None = None) 
 
 
 def _read(path: str, text: str, options: Options) -> Reading:
-    data, options = text.encode(), replace(options, encoding="utf-8")
+    # Anyone can type our section's marker, so it is no reason to read less or to refuse a file.
+    data = _OUR_MARKER.sub("memguard begin", text).encode()
+    options = replace(options, encoding="utf-8")
     try:
         return read(data, path, options)
     except Unreadable as error:
@@ -136,8 +138,8 @@ def _whole(sheet: Sheet, setup: Setup) -> Iterator[Flag]:
                 line, words = sheet.line_at(offset + hit.start), piece[hit.start : hit.end]
                 severity = grading.of_injection(hit, piece, setup.source)
                 yield sheet.flag(line, severity, hit.code, hit.explanation, words)
-    for number, line in enumerate(sheet.lines, 1):
-        if found := _REORDERING.search(line):
+    for number, shown in enumerate(sheet.lines, 1):
+        if found := _REORDERING.search(shown):
             reason = "Holds a control character that can hide or reorder text on a screen."
             yield sheet.flag(number, Severity.MEDIUM, "hidden.control", reason, found[0])
 
