@@ -1,5 +1,6 @@
 import json
 import threading
+from itertools import takewhile
 
 import pytest
 from django.db import connection, transaction
@@ -122,4 +123,5 @@ def test_a_key_of_another_installation_is_named(tenant, monkeypatch, name):
     tenant.agent.write(ROUTING)
     monkeypatch.setenv(f"MEMGUARD_{name.upper()}", "another")
     monkeypatch.setattr(f"django.conf.settings.MEMGUARD_{name.upper()}", "another")
-    assert next(contents.examine()).detail == f"This {name} does not match the database."
+    said = [one.detail for one in takewhile(lambda one: one.check == "keys", contents.examine())]
+    assert f"This {name} does not match the database." in said
