@@ -22,7 +22,7 @@ from guard.workspaces.access import Caller, Permission
 
 
 class ConflictQuery(PageQuery):
-    subject = Text()
+    subject = Text(optional=True, help_text="Only a reviewer or an admin may leave it out.")
     status = Word(["open", "settled", "all"], default="open")
 
 
@@ -61,8 +61,12 @@ class Conflicts(Endpoint):
     def get(self, request: Request) -> Response:
         """List a subject's conflicts, newest first. While one is open, both memories are active."""
         query = self.query(ConflictQuery)
-        self.caller.require_subject(query["subject"])
-        rows = conflicts.visible(self.caller).filter(subject=query["subject"])
+        rows = conflicts.visible(self.caller)
+        if query["subject"]:
+            self.caller.require_subject(query["subject"])
+            rows = rows.filter(subject=query["subject"])
+        elif not self.caller.may(Permission.REVIEW):
+            raise serializers.ValidationError({"subject": ["This field is required."]}, "required")
         if query["status"] != "all":
             rows = rows.filter(conflicts.WAITING if query["status"] == "open" else conflicts.SETTLED)
         rows = rows.select_related("old", "new", "merged").prefetch_related("settlements")

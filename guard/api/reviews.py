@@ -10,9 +10,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from guard.api import replies
+from guard.api import replacements, replies
 from guard.api.endpoint import Endpoint
-from guard.api.fields import Content, Id, Input, PageQuery, Text, Word, list_of, require_substance
+from guard.api.fields import Content, Id, Input, Moment, PageQuery, Text, Word, list_of, require_substance
 from guard.api.schema import IDEMPOTENCY_KEY, results
 from guard.conversations import excerpts
 from guard.errors import Conflict
@@ -53,6 +53,7 @@ class DecisionRequest(ReasonRequest):
     whole_group = serializers.BooleanField(
         default=False, help_text="Decide the group's other open cases too."
     )
+    seen_at = Moment(required=False, help_text="With `whole_group`: leave the cases opened after this.")
 
 
 class ApprovalRequest(DecisionRequest):
@@ -126,6 +127,9 @@ class CaseReply(serializers.Serializer[Any]):
     edited_memory_id = serializers.UUIDField(allow_null=True)
     memory = replies.MemoryReply()
     turns = ExcerptReply(many=True, help_text="The parts of turns that the memory was traced to.")
+    would_replace = replacements.ReplacementReply(
+        required=False, allow_null=True, help_text="Only where one case is fetched."
+    )
 
 
 class GroupReply(serializers.Serializer[Any]):
@@ -178,7 +182,8 @@ class Review(Endpoint):
     @extend_schema(responses=CaseReply)
     def get(self, request: Request, id: UUID) -> Response:
         """Fetch one case with the held text and the findings."""
-        return _one(self.caller, id)
+        (row,) = _rows(self.caller, [cases.get(self.caller, id)], with_replacements=True)
+        return Response(CaseReply(row).data)
 
 
 class CaseAction(Endpoint):
@@ -284,7 +289,7 @@ def _render(caller: Caller, found: Sequence[Case]) -> list[dict[str, Any]]:
     return list(CaseReply(_rows(caller, found), many=True).data)
 
 
-def _rows(caller: Caller, found: Sequence[Case]) -> list[dict[str, Any]]:
+def _rows(caller: Caller, found: Sequence[Case], *, with_replacements: bool = False) -> list[dict[str, Any]]:
     briefed = briefs.briefs(caller, found)
     memories = replies.memories(
         caller,
@@ -295,7 +300,9 @@ def _rows(caller: Caller, found: Sequence[Case]) -> list[dict[str, Any]]:
     )
     turns = excerpts.of_memories([brief.memory.id for brief in briefed], caller)
     return [
-        _case(brief) | {"memory": memory, "turns": turns[brief.memory.id]}
+        _case(brief)
+        | {"memory": memory, "turns": turns[brief.memory.id]}
+        | ({"would_replace": replacements.of(caller, brief)} if with_replacements else {})
         for brief, memory in zip(briefed, memories, strict=True)
     ]
 

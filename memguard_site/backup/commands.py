@@ -26,14 +26,18 @@ def add_parsers(commands: Any) -> None:
 
 
 def _backup(home: Home, options: argparse.Namespace) -> None:
+    from guard.management.progress import working
     from memguard_site.backup.saving import save
 
     signals.exit_on_termination()
-    save(home, options.file, with_keys=options.with_keys)
+    with working("Backing up"):
+        save(home, options.file, with_keys=options.with_keys)
 
 
 def _restore(home: Home, options: argparse.Namespace) -> None:
+    from guard.management.progress import working
     from memguard_site.backup.restoring import restore
 
     signals.exit_on_termination()
-    restore(home, options.file, replace=options.replace)
+    with working("Restoring"):
+        restore(home, options.file, replace=options.replace)

@@ -8,6 +8,7 @@ from django.core.management.base import CommandError
 from guard.audit import anchors, chain, checkpoints, signing
 from guard.audit.categories import Category
 from guard.management.base import Options, Subcommands
+from guard.management.progress import working
 from guard.reports import building, exports, log, offline, packs, periods, sheet
 
 
@@ -45,7 +46,8 @@ class Command(Subcommands):
         workspace_id = self.operator(options).workspace_id
         key = signing.from_pem(offline.contents(options["public_key"])) if options["public_key"] else None
         own = [anchors.read(workspace_id, offline.contents(file), key) for file in options["checkpoint"]]
-        result = chain.verify(workspace_id, also=own)
+        with working("Checking the audit chain"):
+            result = chain.verify(workspace_id, also=own)
         if not result.ok:
             raise CommandError(result.summary)
         self.stdout.write(result.summary)

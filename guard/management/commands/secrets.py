@@ -4,6 +4,7 @@ from django.conf import settings
 from django.core.management.base import CommandError
 
 from guard.management.base import Options, Subcommands
+from guard.management.progress import working
 from guard.upkeep import resealing, rotation
 from guard.workspaces import crypto
 
@@ -17,15 +18,21 @@ class Command(Subcommands):
 
     def status(self, options: Options) -> None:
         """List the encryption keys by fingerprint, with how many values each opens."""
-        self._report(resealing.census())
+        with working("Trying the keys"):
+            counts = resealing.census()
+        self._report(counts)
 
     def rotate(self, options: Options) -> None:
         """Make a new key and encrypt everything with it. The server may be running."""
-        self._conclude(rotation.rotate())
+        with working("Encrypting with the new key"):
+            counts = rotation.rotate()
+        self._conclude(counts)
 
     def reseal(self, options: Options) -> None:
         """Encrypt everything with the current key: after a crash, or a change of the environment's key."""
-        self._conclude(rotation.reseal())
+        with working("Encrypting with the current key"):
+            counts = rotation.reseal()
+        self._conclude(counts)
 
     def prune(self, options: Options) -> None:
         """Delete the old keys if nothing needs them. Backups made before the rotation still do."""
