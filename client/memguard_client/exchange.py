@@ -195,7 +195,7 @@ def _refusal(link: Link, response: httpx2.Response) -> errors.MemGuardError:
     except (ValueError, KeyError, TypeError):
         # A proxy's page. Its 404 must not pass for "no such memory".
         error = errors.for_status(status)("http_error", f"{link.url} answered with an error.", status)
-        if not isinstance(error, errors.Unavailable) and status != httpx2.codes.REQUEST_ENTITY_TOO_LARGE:
+        if not isinstance(error, errors.Unavailable) and status != httpx2.codes.CONTENT_TOO_LARGE:
             return _stranger(link, status)
     if isinstance(error, errors.Unavailable):
         error.retry_after = _seconds(response.headers.get("Retry-After", ""))

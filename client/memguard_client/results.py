@@ -167,6 +167,7 @@ class Skill(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class KeyInfo(Result):
+    id: str
     workspace: str
     name: str
     role: str

@@ -90,7 +90,8 @@ def _in_text(text: str) -> list[str]:
     view, places = _folded(text)
     spans = []
     for pattern, measure in _FINDERS:
-        pieces, read = [], 0
+        pieces: list[str] = []
+        read = 0
         for match in pattern.finditer(view):
             start, end = match.span("value")
             length = measure(match)

@@ -7,14 +7,16 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from guard.api import admission
 from guard.api.endpoint import Endpoint
 from guard.api.fields import Word, classes_reply
 from guard.screening.vocabulary import SourceClass
 from guard.workspaces.access import Permission
-from guard.workspaces.models import ApiKey, Grant, Role
+from guard.workspaces.models import Grant, Role
 
 
 class KeyReply(serializers.Serializer[Any]):
+    id = serializers.UUIDField()
     workspace = serializers.CharField(source="workspace.name")
     name = serializers.CharField()
     role = Word(Role.values)
@@ -31,5 +33,4 @@ class CallingKey(Endpoint):
     @extend_schema(responses=KeyReply)
     def get(self, request: Request) -> Response:
         """Describe the key that makes this request."""
-        key = ApiKey.objects.select_related("workspace").get(id=self.caller.actor.id)
-        return Response(KeyReply(key).data)
+        return Response(KeyReply(admission.identify(request._request)).data)

@@ -14,7 +14,7 @@ from datetime import UTC, datetime
 import memguard_client as client
 import pytest
 from memguard_client import AsyncMemGuard, MemGuard, exchange, segment
-from memguard_client.calls import conversations
+from memguard_client.calls import containment, conversations
 
 from guard.conversations.models import Turn
 from tests.client.relay import DROP, HURRY, LOSE_REPLY, PASS, Answer, Relay
@@ -119,6 +119,7 @@ def test_a_key_describes_itself(tenant, monkeypatch):
     monkeypatch.setenv("MEMGUARD_KEY", f"{api.secret}\n")
 
     assert MemGuard().whoami() == client.KeyInfo(
+        id=str(api.key.id),
         workspace=tenant.workspace.name,
         name="chat",
         role="agent",
@@ -252,8 +253,8 @@ def test_any_subject_can_stand_in_a_path(tenant):
             assert admin.request("GET", f"subjects/{segment(subject)}/")["subject"] == subject
 
 
-def test_a_conversation_sends_its_turns_before_it_writes_and_checks(either):
-    chat = either.conversation("alice")
+def test_a_conversation_sends_its_turns_before_it_writes_and_checks(guard):
+    chat = Awaited(guard.as_async()).conversation("alice")
     chat.user("Send my invoices to billing@northwind.example.")
     chat.add([{"role": "user", "content": [{"type": "tool_result", "tool_use_id": "1", "content": ROUTING}]}])
 
@@ -306,8 +307,9 @@ def test_turns_that_the_api_would_refuse_still_taint(tenant, guard):
     assert guard.check("alice", "ivan@audit.example")[0].standing == "untrusted"
 
 
-def test_every_value_gets_an_answer_in_order(guard):
-    values = ["", "x" * 3000, "a\0b", *(f"w{'x' * n}" for n in range(101)), ""]
+def test_every_value_gets_an_answer_in_order(guard, monkeypatch):
+    monkeypatch.setattr(containment, "MAX_VALUES", 2)
+    values = ["", "x" * 3000, "a\0b", "one", "two", "three", ""]
 
     assert [(one.value, one.standing) for one in guard.check("alice", values)] == [
         (v, "unknown") for v in values

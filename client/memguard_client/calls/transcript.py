@@ -56,7 +56,7 @@ def flush(run: Transcript, *, wait: float | None = None) -> Plan[list[RecordedTu
 
 
 def remember(
-    run: Transcript, content: Any, *, source_class: SourceClass = "agent_authored", **options: Any
+    run: Transcript, /, content: Any, *, source_class: SourceClass = "agent_authored", **options: Any
 ) -> Plan[Memory]:
     """Write what the agent noted, to be traced to the turns. It takes the options of `MemGuard.remember`."""
     yield from flush(run, wait=options.get("wait"))
@@ -67,7 +67,7 @@ def remember(
     )
 
 
-def recall(run: Transcript, query: str, **options: Any) -> Plan[list[Memory]]:
+def recall(run: Transcript, /, query: str, **options: Any) -> Plan[list[Memory]]:
     """Search the subject's memories. It takes the options of `MemGuard.recall`."""
     yield from flush(run)
     return (yield from memories.recall(run.link, run.subject, query, conversation=run.id, **options))
@@ -104,6 +104,7 @@ def check_arguments(run: Transcript, arguments: Any) -> Plan[list[Check]]:
 
 def submit_skill(
     run: Transcript,
+    /,
     files: dict[str, str] | None = None,
     *,
     source_class: SourceClass = "agent_authored",
