@@ -42,7 +42,8 @@ SLOWEST = (
     "test_services.py",
     "test_commands.py",
     "test_without_javascript.py",
-    # These two go through the whole database, which is still small.
+    # These three go through the whole database, which is still small.
+    "test_examples.py",
     "test_backup.py",
     "test_rotation.py",
 )

@@ -26,6 +26,7 @@ from guard.api import (
     skills,
     spaces,
     subjects,
+    whoami,
     writes,
 )
 from guard.skills.models import Act
@@ -34,6 +35,7 @@ from guard.workspaces.access import Audience, open_to
 app_name = "api"
 
 V1 = [
+    path("key/", whoami.CallingKey.as_view(), name="key"),
     path("memories/", memories.Memories.as_view(), name="memories"),
     path("memories/batch/", writes.Batch.as_view(), name="batch"),
     path("memories/bulk-delete/", bulk.BulkDelete.as_view(), name="bulk-delete"),

@@ -14,6 +14,7 @@ READERS, WRITERS = {"agent", "reviewer", "admin"}, {"agent", "admin"}
 REVIEWERS, AUDITORS = {"reviewer", "admin"}, {"auditor", "admin"}
 
 ALLOWED = {
+    ("GET", "key/"): READERS,
     ("GET", "memories/"): READERS,
     ("POST", "memories/"): WRITERS,
     ("POST", "memories/batch/"): WRITERS,
