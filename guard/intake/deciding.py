@@ -96,7 +96,7 @@ def prepare_edit(caller: Caller, case_id: UUID, content: Any) -> records.Draft:
         raise Invalid(
             "edit_blocked", f"The edited text would be blocked. {outcome.findings[0].hit.explanation}"
         )
-    for name in ("inherited_trust", "space_id", "importance", "expires_at"):
+    for name in ("inherited_trust", "space_id", "importance", "expires_at", "pinned"):
         setattr(edit.memory, name, getattr(original, name))
     holding.judge(edit.memory, edit.cleared, outcome.as_quarantine(), current.number)
     return edit

@@ -40,6 +40,8 @@ ALLOWED = {
     **{("PUT", route): {"admin"} for route in ("rules/", "decay/")},
     **{("POST", f"decay/{action}/"): {"admin"} for action in ("preview", "sweep")},
     ("POST", "recall/"): READERS,
+    **{("POST", f"store/{action}/"): READERS for action in ("get", "search", "namespaces")},
+    **{("POST", f"store/{action}/"): WRITERS for action in ("put", "delete")},
     ("POST", "context/"): READERS,
     ("POST", "checks/"): READERS,
     ("POST", "turns/"): WRITERS,
