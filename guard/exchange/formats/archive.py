@@ -33,7 +33,15 @@ _HEAD = re.compile(rf'[\s\ufeff]*\{{[^{{}}]*"format"\s*:\s*"{re.escape(FORMAT)}"
 # JSON allows these as they are, but some readers take them for the end of a line.
 _LINE_BREAK = re.compile("[\x85\u2028\u2029]")
 _NAMED = [field.name for field in fields(MemoryRecord) if field.name != "state"]
-_READABLE = ("active", "superseded", "archived")
+_JUDGED = ("active", "superseded", "archived", "quarantined")
+# What no two records of a type may share. Of a type that is not here, a file has one.
+_IDENTITIES = {
+    **dict.fromkeys(("memory", "writer"), ("id",)),
+    "space": ("name",),
+    "consent": ("subject", "data_class"),
+    "link": ("child", "parent"),
+    "conflict": ("old", "new"),
+}
 
 
 class ArchiveError(Invalid):
@@ -136,7 +144,7 @@ def _require_header(line: int, raw: Any) -> None:
     if type(version := raw.get("version")) is int and version > VERSION:
         raise ArchiveError(
             line,
-            f"the file has format version {version}, and this MemGuard reads up to {VERSION}. Upgrade MemGuard",
+            f"the file has format version {version}, which is newer than {VERSION}. Upgrade MemGuard",
             "export_too_new",
         )
 
@@ -145,9 +153,7 @@ def _require_whole(found: dict[str, list[Record]]) -> None:
     for kind, records in found.items():
         seen: dict[Any, int] = {}
         for record in records:
-            identity = tuple(
-                record.get(name) for name in ("id", "name" * (kind == "space"), "child", "parent")
-            )
+            identity = tuple(record[name] for name in _IDENTITIES.get(kind, ()))
             if (first := seen.setdefault(identity, record["line"])) != record["line"]:
                 raise ArchiveError(record["line"], f"the same {kind} is on line {first}")
     end = found["end"][0]
@@ -173,19 +179,16 @@ def _memory(record: Record, exported_at: datetime, writers: set[UUID | None]) ->
 
 
 def _contradiction(record: Record, writers: set[UUID | None]) -> str:
-    """What the schema cannot say."""
+    """What the schema does not say."""
     status, verdict, before = record["status"], record["verdict"], record["status_before_deletion"]
     passed = verdict in ("allow", "redact") or (verdict == "quarantine" and record["reviewed"])
+    others = (record["replaces"], record["duplicate_of"])
     faults = {
-        "an active memory must have passed, or have been reviewed": "active" in (status, before)
-        and not passed,
-        "only a pending memory has no verdict": not verdict
-        and (before or status) in (*_READABLE, "quarantined"),
-        "a deleted memory needs status_before_deletion and deletion_authority": status == "deleted"
-        and not (before and record["deletion_authority"]),
+        "an active memory must have passed, or have been reviewed": status == "active" and not passed,
+        "the memory needs a verdict": not verdict and (before or status) in _JUDGED,
+        "a deleted memory needs status_before_deletion": status == "deleted" and not before,
         "writer names no writer record": record["writer"] not in writers,
         "an absence ends before it begins": any(start > end for start, end in record["absences"]),
-        "a memory cannot replace or repeat itself": record["id"]
-        in (record["replaces"], record["duplicate_of"]),
+        "a memory cannot replace or repeat itself": record["id"] in others,
     }
     return next((cause for cause, applies in faults.items() if applies), "")

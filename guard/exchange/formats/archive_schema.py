@@ -15,7 +15,8 @@ from guard.screening.redaction import remove_secrets
 
 TEXT = Path(__file__).with_name("archive.schema.json").read_text(encoding="utf-8")
 MEDIA_TYPE = "application/schema+json"
-FIRST_YEAR, LAST_YEAR = 1900, 2999
+# Room on both sides, so that no time zone takes a time out of range.
+FIRST_YEAR, LAST_YEAR = 1000, 9998
 
 _SCHEMA = json.loads(TEXT)
 _DEFINITIONS: dict[str, Any] = _SCHEMA["$defs"]
