@@ -60,7 +60,7 @@ def index(visit: Visit) -> Any:
     if visit.is_post and asked not in _FORMS:
         raise Invalid("invalid", "Choose what to export.")
     shown = {
-        name: form(*((request.POST, request.FILES) if name == asked else ()), auto_id=f"{name}-%s")
+        name: form(request.POST, request.FILES, f"{name}-%s") if name == asked else form(auto_id=f"{name}-%s")
         for name, form in _FORMS.items()
     }
     if asked and (form := shown[asked]).is_valid():

@@ -110,8 +110,8 @@ def index(item: Arrival) -> None:
 
 
 def plain(text: str) -> str:
-    """For the names, codes and explanations of a file, which are stored in the clear."""
-    return str(mask_contacts(remove_secrets(text).value))
+    """For the names, codes and explanations of a file, which are stored as they are."""
+    return str(remove_secrets(text).value)
 
 
 def _put_state(memory: Memory, record: MemoryRecord, ids: Ids) -> None:
@@ -131,8 +131,14 @@ def _put_state(memory: Memory, record: MemoryRecord, ids: Ids) -> None:
     memory.tier = tiers.tier_of(memory)
     if memory.status == Status.DELETED:
         memory.deletion_authority = memory.deletion_authority or Trust.SYSTEM
+        if memory.status_before_deletion == Status.ACTIVE and not _passed(memory):
+            memory.status_before_deletion = Status.SUPERSEDED
     # No policy of this workspace has passed it, so the scan on the way out reads it in full.
     memory.policy_version = None
+
+
+def _passed(memory: Memory) -> bool:
+    return not Verdict(memory.verdict).holds or (memory.verdict == Verdict.QUARANTINE and memory.reviewed)
 
 
 def _group(memory: Memory, write: Write, findings: list[Finding], record: MemoryRecord) -> None:
@@ -143,8 +149,8 @@ def _group(memory: Memory, write: Write, findings: list[Finding], record: Memory
 
 
 def _finding(recorded: dict[str, Any], *, moved: bool) -> Finding:
-    texts = {name: plain(recorded[name]) for name in ("explanation", "effect", "detector")}
-    texts |= {"code": _code(recorded["code"]), "path": remove_secrets(recorded["path"]).value}
+    texts = {name: mask_contacts(plain(recorded[name])) for name in ("explanation", "effect", "detector")}
+    texts |= {"code": _code(recorded["code"]), "path": plain(recorded["path"])}
     spans = {"start": 0, "end": 0, "value_span": None} if moved else {}
     return Finding.from_json(recorded | texts | spans)
 

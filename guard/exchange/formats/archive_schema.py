@@ -50,7 +50,7 @@ def read(record: Any) -> tuple[str, dict[str, Any]]:
     """Return the record's type, and all of its members."""
     if not isinstance(record, dict):
         raise Fault("it is not a JSON object")
-    if (kind := record.get("type")) not in TYPES:
+    if (kind := str(record.get("type"))) not in TYPES:
         raise Fault(f"type must be one of: {', '.join(TYPES)}")
     definition = _DEFINITIONS[kind]
     if missing := [name for name in definition["required"] if name not in record]:
