@@ -8,7 +8,7 @@ from itertools import islice
 from typing import IO, Any
 
 from django.db import connection, transaction
-from django.db.models import Model, Q
+from django.db.models import Model
 from django.utils import timezone
 
 from guard.audit import anchors
@@ -74,12 +74,12 @@ def _records(caller: Caller, total: int, progress: Progress) -> Iterator[Record]
         "freezes": Freeze.objects.filter(workspace_id=workspace_id).count(),
     }
     spaces = Space.objects.filter(workspace_id=workspace_id)
-    ids = memories.values("id")
+    keys, ids = ApiKey.objects.filter(workspace_id=workspace_id), memories.values("id")
     tables = {
         "space": (spaces.filter(id__in=memories.values("space")) if caller.subjects else spaces).order_by(
             "name"
         ),
-        "writer": ApiKey.objects.filter(id__in=memories.values("credential")).order_by("created_at"),
+        "writer": keys.filter(id__in=memories.values("credential")).order_by("created_at"),
         "consent": caller.scope(Consent.objects.filter(withdrawn_at=None)).order_by("granted_at"),
     }
     for kind, rows in tables.items():
@@ -89,7 +89,7 @@ def _records(caller: Caller, total: int, progress: Progress) -> Iterator[Record]
         yield from map(_memory, reading.inspect(chunk))
         progress(done := done + len(chunk), total)
     # With those that leave the selection, so that subjects can be moved one by one.
-    links = Derivation.objects.filter(Q(child__in=ids) | Q(parent__in=ids))
+    links = Derivation.objects.filter(child__in=ids).union(Derivation.objects.filter(parent__in=ids))
     yield from (_record("link", link) for link in links.order_by("id").iterator())
     for case in (
         conflicts.visible(caller).prefetch_related("settlements").order_by("created_at").iterator(CHUNK)
