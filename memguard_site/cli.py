@@ -20,6 +20,7 @@ DJANGO_COMMANDS = {
     "alert": "run the monitors, and manage alerts and their channels",
     "audit": "check the audit chain; make reports and signed packs",
     "subject": "export or erase everything about a subject",
+    "export": "write memories, a rules file or the entity graph to files",
     "secrets": "rotate the encryption key",
 }
 

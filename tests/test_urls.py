@@ -29,6 +29,7 @@ PARAMETER = re.compile(r"<(?:(\w+):)?(\w+)>")
 # Whatever is added here is open to the world.
 PUBLIC = {
     *("healthz", "readyz", "api/schema/", "api/docs/", "api/v1/", "sign-in/", "sign-out/"),
+    "api/schema/export/",
     *("password/reset/", "password/reset/<str:uidb36>/<str:key>/", "join/<str:token>/"),
 }
 

@@ -12,6 +12,7 @@ from guard.api import (
     conversations,
     docs,
     engine,
+    exports,
     incidents,
     judge,
     members,
@@ -72,6 +73,9 @@ V1 = [
     path("subjects/<path:subject>/consents/", consents.Consents.as_view(), name="consents"),
     path("subjects/<path:subject>/consents/private_chat/", consents.OneConsent.as_view(), name="consent"),
     path("subjects/<path:subject>/", subjects.OneSubject.as_view(), name="subject"),
+    path("exports/memories/", exports.Memories.as_view(), name="memory-export"),
+    path("exports/rules/", exports.Rules.as_view(), name="rules-export"),
+    path("exports/graph/", exports.Graph.as_view(), name="graph-export"),
     path("exports/subjects/<path:subject>/", subjects.Export.as_view(), name="subject-export"),
     path("erasures/", subjects.Erasures.as_view(), name="erasures"),
     path("erasures/<uuid:id>/", subjects.OneErasure.as_view(), name="erasure"),
@@ -163,6 +167,7 @@ V1 = [
 urlpatterns = [
     path("v1/", include(V1)),
     path("schema/", open_to(Audience.PUBLIC)(SpectacularAPIView.as_view()), name="schema"),
+    path("schema/export/", open_to(Audience.PUBLIC)(exports.schema), name="export-schema"),
     path("docs/", docs.Docs.as_view(), name="docs"),
     re_path(r"^v1/", open_to(Audience.PUBLIC)(problems.no_route)),
 ]

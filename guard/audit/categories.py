@@ -31,7 +31,7 @@ _PREFIXES = {
     Category.INCIDENTS: ("incident.", "alert."),
     Category.ERASURES: ("memory.erased", "skill.erased", "subject.eras", "retention.applied"),
     Category.REFUSALS: ("request.",),
-    Category.OVERSIGHT: ("audit.", "backup.begun", "skills.exported", "subject.exported"),
+    Category.OVERSIGHT: ("audit.", "backup.begun", "skills.exported", "subject.exported", "export."),
 }
 _LONGEST_FIRST = sorted(
     ((prefix, category) for category, prefixes in _PREFIXES.items() for prefix in prefixes),

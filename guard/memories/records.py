@@ -1,6 +1,6 @@
 """Build, store and look up memory records."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
@@ -14,6 +14,7 @@ from guard.memories.locks import lock_subjects
 from guard.memories.models import Contact, Derivation, Memory, Status
 from guard.review import cases
 from guard.screening import classing
+from guard.screening.classes import DataClass
 from guard.screening.detection import capped
 from guard.screening.write import Write, clear, size_of
 from guard.workspaces import clearance, spaces
@@ -36,10 +37,16 @@ class Draft:
 
 
 def draft(
-    workspace_id: UUID, subject: str, write: Write, conversation: str = "", credential_id: UUID | None = None
+    workspace_id: UUID,
+    subject: str,
+    write: Write,
+    conversation: str = "",
+    credential_id: UUID | None = None,
+    *,
+    consented: Callable[[DataClass], bool] | None = None,
 ) -> Draft:
     """Take the secrets and contact values out of a write. It is slow: call it outside a transaction."""
-    classed = classing.apply(*clear(write), partial(has_consent, workspace_id, subject))
+    classed = classing.apply(*clear(write), consented or partial(has_consent, workspace_id, subject))
     cleared, findings = classed.write, classed.findings
     tokenised = vault.tokenise(workspace_id, subject, cleared)
     id_ = uuid4()

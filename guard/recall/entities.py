@@ -45,15 +45,16 @@ class Graph:
     truncated: bool
 
 
-def graph(caller: Caller, subject: str, around: str = "", conversation: str = "") -> Graph:
+def graph(caller: Caller, subject: str, around: str = "", conversation: str = "", *, most: int = 0) -> Graph:
     """All of it, or the memories that name the entity `around`."""
+    most = most or MAX_MEMORIES
     rows = pool(caller, subject).filter(tier=Tier.SEMANTIC)
     edges = Edge.objects.filter(memory__in=rows.values("id"))
     if around:
         key = key_of(around) or SUBJECT
         edges = edges.filter(source_key=key) | edges.filter(target_key=key)
-    newest = list(rows.filter(id__in=edges.values("memory")).order_by("-sequence")[: MAX_MEMORIES + 1])
-    released = reading.release(newest[:MAX_MEMORIES], versions.current(caller.workspace_id))
+    newest = list(rows.filter(id__in=edges.values("memory")).order_by("-sequence")[: most + 1])
+    released = reading.release(newest[:most], versions.current(caller.workspace_id))
     stored = vault.reveal([item.memory for item in released])
     # Edges were cut from the stored text, so one may hold a secret that the scan has just removed.
     ids = [item.memory.id for item in released if item.write == stored[item.memory.id]]
@@ -64,7 +65,7 @@ def graph(caller: Caller, subject: str, around: str = "", conversation: str = ""
         for edge in shown
         if edge.target_key
     ]
-    return Graph(_entities(subject, shown), links, len(newest) > MAX_MEMORIES)
+    return Graph(_entities(subject, shown), links, len(newest) > most)
 
 
 def _entities(subject: str, edges: list[Edge]) -> list[Entity]:

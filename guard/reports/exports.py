@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -18,6 +17,7 @@ from guard.audit import signing
 from guard.audit.categories import Category
 from guard.audit.models import Event
 from guard.conversations.models import Receipt
+from guard.exchange.formats import spreadsheets
 from guard.reports import log, periods
 from guard.reports.log import Record, Search
 from guard.workspaces.access import Caller
@@ -30,9 +30,6 @@ EVENT_COLUMNS = (
     *("target_id", "target_name", "facts", "references", "digest"),
 )
 READ_COLUMNS = ("id", "at", "category", "action", "actor_id", "actor_name", "memory_ids", "skill_ids")
-
-# Where a cell starts, or would start for a spreadsheet that splits on semicolons or tabs.
-_FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])""")
 
 
 @dataclass(frozen=True)
@@ -104,4 +101,4 @@ def _cell(value: object, zone: ZoneInfo) -> str:
             value = json.dumps(value, sort_keys=True)
         case list():
             value = " ".join(map(str, value))
-    return _FORMULA.sub(r"\1'", str(value))
+    return spreadsheets.as_text(str(value))

@@ -56,10 +56,14 @@ def get(caller: Caller, name: str, *, writing: bool = False) -> Space:
     return space
 
 
-def create(caller: Caller, name: str) -> Space:
-    caller.require_every_subject()
+def require_name(name: str) -> None:
     if not _NAME.fullmatch(name):
         raise Invalid("space_name", f"A space's name has 1 to {MAX_NAME_LENGTH} letters, digits, - and _.")
+
+
+def create(caller: Caller, name: str) -> Space:
+    caller.require_every_subject()
+    require_name(name)
     with audited(caller.actor) as journal:
         space, created = Space.objects.get_or_create(workspace_id=caller.workspace_id, name=name)
         if not created:

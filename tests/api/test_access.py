@@ -116,6 +116,8 @@ ALLOWED = {
     **{(method, "members/<uuid:id>/"): {"admin"} for method in ("PATCH", "DELETE")},
     ("POST", "invitations/"): {"admin"},
     ("DELETE", "invitations/<uuid:id>/"): {"admin"},
+    **{("GET", f"exports/{name}/"): {"admin"} for name in ("memories", "graph")},
+    **{(method, "exports/rules/"): READERS for method in ("GET", "POST")},
     ("GET", "audit/verify/"): AUDITORS,
     ("GET", "audit/events/"): AUDITORS,
     **{("GET", f"audit/{name}/"): AUDITORS for name in ("reads", "export", "public-key", "report")},

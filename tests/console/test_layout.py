@@ -9,6 +9,7 @@ SIDEWAYS = """[...document.querySelectorAll("html, body *")]
     .map((e) => `${e.tagName}.${e.className}`)"""
 LISTS = ["", "queue/", "queue/?tab=low", "queue/?tab=decided", "blocked/", "memories/?status=all"]
 OTHERS = [
+    "export/",
     *("playground/", "policy/", "keys/", "members/", "alerts/", "alerts/settings/", "alerts/channels/"),
     *("audit/", "audit/?category=reads", "audit/report/", "audit/packs/", "audit/checkpoints/"),
 ]

@@ -52,6 +52,8 @@ TABLE = [
     ("skill-version", "post", REVIEWERS, 400),
     ("skill-submit", "get", ADMINS, 200),
     ("skill-submit", "post", ADMINS, 400),
+    ("export", "get", ADMINS, 200),
+    ("export", "post", ADMINS, 400),
     ("skill-export", "get", REVIEWERS, 200),
     ("incidents", "get", REVIEWERS, 200),
     ("incident-new", "get", ADMINS, 200),

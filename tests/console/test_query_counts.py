@@ -7,6 +7,7 @@ LISTS = [
     *("", "queue/", "queue/?tab=low", "queue/?tab=decided", "blocked/"),
     *("memories/", "memories/?status=all", "audit/", "keys/", "members/"),
     *("conflicts/", "decay/", "graph/", "quality/"),
+    "export/",
     *("skills/", "skills/?tab=all", "skills/tidy/"),
     *("audit/?category=reads", "audit/report/", "audit/packs/", "audit/checkpoints/"),
 ]
