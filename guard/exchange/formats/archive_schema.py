@@ -15,7 +15,8 @@ from guard.screening.redaction import remove_secrets
 
 TEXT = Path(__file__).with_name("archive.schema.json").read_text(encoding="utf-8")
 MEDIA_TYPE = "application/schema+json"
-FIRST_YEAR, LAST_YEAR = 1900, 2999
+# Room on both sides, so that no time zone takes a time out of range.
+FIRST_YEAR, LAST_YEAR = 1000, 9998
 
 _SCHEMA = json.loads(TEXT)
 _DEFINITIONS: dict[str, Any] = _SCHEMA["$defs"]
@@ -49,7 +50,7 @@ def read(record: Any) -> tuple[str, dict[str, Any]]:
     """Return the record's type, and all of its members."""
     if not isinstance(record, dict):
         raise Fault("it is not a JSON object")
-    if (kind := record.get("type")) not in TYPES:
+    if (kind := str(record.get("type"))) not in TYPES:
         raise Fault(f"type must be one of: {', '.join(TYPES)}")
     definition = _DEFINITIONS[kind]
     if missing := [name for name in definition["required"] if name not in record]:
