@@ -39,7 +39,7 @@ _RUSSIAN = re.compile(
 _ACCENTED = r"[À-ÖØ-öø-ÿŒœŠšŽž]"
 _WESTERN = re.compile(
     rf"(?<=[A-Za-z]){_ACCENTED}{{1,2}}(?!{_ACCENTED})|(?<!{_ACCENTED}){_ACCENTED}{{1,2}}(?=[A-Za-z])"
-    rf"|\b[àèéÀÈÉåÅ]\b|{_LONE_SIGN}"
+    rf"|{_LONE_SIGN}"
 )
 
 
@@ -101,7 +101,7 @@ def _narrow(data: bytes) -> str:
 
 
 def _western(text: str) -> float:
-    return sum(map(len, _WESTERN.findall(text)))
+    return sum(map(len, _WESTERN.findall(text))) + len(re.findall(r"\b[àèéÀÈÉåÅ]\b", text)) / 2
 
 
 def _russian(text: str) -> float:

@@ -47,7 +47,7 @@ def read(text: str, options: Options) -> Reading:
         found = _structured(found, options)
     reading.notes += skipped("memories that Mem0 had deleted", deleted)
     if unread:
-        reading.notes.append(f"Ignored {listed(sorted(map(quoted, unread)))}, which hold no memories.")
+        reading.notes.append(f"Ignored what is no memory: {listed(sorted(map(quoted, unread)))}.")
     if documents and isinstance(last := documents[-1][1], dict) and last.get("next"):
         reading.notes.append("Mem0 has more pages than this file holds: its `next` is set.")
     return records.fill(reading, found, options, problems)

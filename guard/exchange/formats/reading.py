@@ -30,10 +30,17 @@ def read(data: bytes, name: str, options: Options | None = None) -> Reading:
         if getattr(options, option) not in ("", *choices):
             raise fault(None, f"The {option.replace('_', ' ')} must be one of: {', '.join(choices)}.", option)
     text, encoding = charsets.decode(data, options.encoding)
-    reading = _READERS[_format(text, name, options)](text, options)
+    found = _format(text, name, options)
+    reading = _READERS[found](text if found is Format.MARKDOWN else _unfenced(text), options)
     options.require_room(len(reading.rows))
     rows = [row if row.subject else replace(row, subject=options.subject) for row in reading.rows]
     return replace(reading, rows=rows, encoding=encoding)
+
+
+def _unfenced(text: str) -> str:
+    """What was copied from a chat may still stand in its code block."""
+    opening, body = re.match(r"```\w* *(?=\n)", text), text.rstrip()
+    return body[opening.end() : -len("```")] if opening and body.endswith("\n```") else text
 
 
 def _format(text: str, name: str, options: Options) -> Format:

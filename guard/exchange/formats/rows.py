@@ -44,7 +44,7 @@ class Options:
         if self.max_rows is not None and rows > self.max_rows:
             raise TooLarge(
                 "too_many_rows",
-                f"The file has more than the limit of {self.max_rows:,} rows. Split it, or use `memguard import`.",
+                f"The file is over the limit of {self.max_rows:,} rows. Split it, or use `memguard import`.",
             )
 
 
