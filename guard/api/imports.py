@@ -88,7 +88,9 @@ class Importing(Endpoint):
         waiting.wait_for(imports.running([import_id]), self.wait_seconds())
         job = imports.get(self.caller, import_id)
         status = HTTPStatus.ACCEPTED if job.status == Import.Status.RUNNING else ended
-        return Response(_replies([job])[0], status, {"Location": reverse("api:import", args=[import_id])})
+        return Response(
+            _replies([job])[0], status, headers={"Location": reverse("api:import", args=[import_id])}
+        )
 
 
 class Imports(Importing):

@@ -109,7 +109,7 @@ def _restore(job: Import, show: restoring.Progress) -> None:
 
 def _restorer(job: Import) -> Caller:
     """With the rights that they have now, since restoring checks them itself."""
-    if job.actor_kind == ActorKind.OPERATOR:
+    if job.actor_id is None:
         return Caller.operator(job.workspace)
     key = ApiKey.objects.filter(id=job.actor_id, revoked_at=None).first()
     member = Member.objects.filter(workspace_id=job.workspace_id, user_id=job.actor_id).first()

@@ -133,6 +133,8 @@ def _require_writable(caller: Caller, rows: Sequence[Row]) -> None:
             )
         elif faults[row.subject]:
             problems.append(Problem(row.line, faults[row.subject]))
+        elif isinstance(row.content, str) and not row.content.strip():
+            problems.append(Problem(row.line, "It has no content."))
         elif len(row.key) > MAX_NAME_LENGTH:
             problems.append(Problem(row.line, f"The key is longer than {MAX_NAME_LENGTH} characters."))
         elif max(depth_of(row.content), depth_of(row.metadata)) > MAX_DEPTH:

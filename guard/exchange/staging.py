@@ -103,7 +103,7 @@ def imported_before(workspace_id: UUID, digests: Collection[str]) -> dict[str, U
     written = ImportRow.objects.filter(workspace_id=workspace_id, memory__isnull=False).exclude(
         removed | (Q(memory__status=Status.BLOCKED) & other_policy)
     )
-    wanted, found = list(digests), {}
+    wanted, found = list(digests), dict[str, UUID]()
     for start in range(0, len(wanted), _LOOKED_UP_TOGETHER):
         chunk = written.filter(digest__in=wanted[start : start + _LOOKED_UP_TOGETHER])
         found.update(chunk.values_list("digest", "memory_id"))

@@ -69,7 +69,7 @@ def test_any_encoding_and_line_end_gives_the_rows_of_the_clean_file(name):
 
 
 TABLES = {
-    "semicolons": "subject;content;created_at\nalice;Likes tea, not coffee;2024-03-15\nbob;Lives in Leeds;2024-01-02",
+    "semicolons": CLEAN.replace(",", ";").replace("tea;", "tea,").replace('"', ""),
     "sep": "sep=|\n" + CLEAN.replace(",", "|").replace("tea|", "tea,"),
     "header case": CLEAN.replace("subject,content,created_at", " User ID , MEMORY ,Created At (UTC)"),
     "Russian header": CLEAN.replace("subject,content,created_at", "Пользователь,Текст,Дата создания"),

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from typing import cast
 
 from dateutil import parser
 
@@ -89,7 +90,7 @@ def _parse(cell: str, order: DateOrder | None) -> datetime:
     )
     if first != second:
         raise ValueError(cell)
-    return first
+    return cast(datetime, first)
 
 
 def _zone(name: str | None, offset: int | None) -> int | None:

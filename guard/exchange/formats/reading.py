@@ -10,6 +10,7 @@ from guard.exchange.formats.rows import DateOrder, Format, Options, Problem, Rea
 
 __all__ = ["SUFFIXES", "Format", "Options", "Problem", "Reading", "Row", "Unreadable", "read"]
 
+_HEAD = 8192
 SUFFIXES = {
     **dict.fromkeys((".csv", ".tsv", ".tab"), Format.CSV),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), Format.MEM0),
@@ -44,7 +45,8 @@ def _unfenced(text: str) -> str:
 
 
 def _format(text: str, name: str, options: Options) -> Format:
-    if archive.is_archive(text):
+    # Turned into a JSON array it is no longer sound, but its own reader says so best.
+    if archive.is_archive(_unfenced(text)[:_HEAD].lstrip("[ \n")):
         return Format.MEMGUARD
     if named := options.format or SUFFIXES.get(PurePath(name).suffix.lower()):
         return Format(named)
