@@ -16,7 +16,7 @@ from guard.exchange.formats.rows import Format, Options, Reading, Row, fault, sk
 # A link definition is a known place to hide text, so it is read as a paragraph.
 _PARSER = MarkdownIt("commonmark").enable("table").disable(["reference", "inline", "text_join"])
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=[\w-]+:)(?:.*\n){1,200}?(?:---|\.\.\.)[ \t]*$", re.MULTILINE)
-_SETTING = re.compile(r"^(name|description|type|globs|paths|applyTo):[ \t]*(\S.*)", re.MULTILINE)
+_SETTING = re.compile(r"^(name|description|type|globs|paths|applyTo):[ \t]*(\S.{0,300})", re.MULTILINE)
 _MARKER = re.compile(r"<!--\s*memguard:(begin|end)\s*-->")
 _BULLET = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)")
 # Bullets that come from a word processor.
