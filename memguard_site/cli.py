@@ -20,6 +20,7 @@ DJANGO_COMMANDS = {
     "alert": "run the monitors, and manage alerts and their channels",
     "audit": "check the audit chain; make reports and signed packs",
     "subject": "export or erase everything about a subject",
+    "import": "import memories from CSV, Mem0, Markdown or an export",
     "secrets": "rotate the encryption key",
 }
 

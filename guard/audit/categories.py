@@ -21,7 +21,7 @@ class Category(models.TextChoices):
 
 # The longest prefix wins.
 _PREFIXES = {
-    Category.WRITES: ("write.", "memory.", "conversation.", "skill.", "conflict.found", "sweep."),
+    Category.WRITES: ("write.", "memory.", "conversation.", "skill.", "conflict.found", "sweep.", "import."),
     Category.DECISIONS: (
         *("case.", "decision.", "conflict.", "memory.verified", "memory.signed"),
         *("skill.approved", "skill.rejected", "skill.changes_requested", "skill.commented"),

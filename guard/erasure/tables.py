@@ -12,7 +12,7 @@ from uuid import UUID
 from django.apps import apps
 from django.db.models import Model, QuerySet
 
-from guard.erasure import incidents, traces
+from guard.erasure import imports, incidents, traces
 from guard.intake import idempotency
 
 Hook = Callable[[UUID, Sequence[Any]], None]
@@ -24,7 +24,9 @@ BEFORE_DELETING: dict[str, list[Hook]] = {
         traces.keep_taint,
         traces.forget_reports,
         incidents.forget_targets,
+        imports.forget_files_of_memories,
     ],
+    "exchange.ImportRow": [imports.forget_files],
     "alerts.Report": [idempotency.forget_results],
     "memories.ConflictCase": [idempotency.forget_results],
     "conversations.Turn": [idempotency.forget_results, incidents.forget_targets],
@@ -37,6 +39,7 @@ BEFORE_DELETING: dict[str, list[Hook]] = {
 SCRUBBED = {
     "conversations.Watch": "traces.forget_conversations",
     "erasure.Erasure": "subjects.step",
+    "exchange.Import": "imports.forget_files",
     "incidents.Incident": "incidents.forget_targets",
     "intake.IdempotencyRecord": "idempotency.forget_results",
     "policy.JudgeAnswer": "traces.forget_replies",

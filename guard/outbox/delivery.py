@@ -40,6 +40,8 @@ class Topic(StrEnum):
     RETRACE_SKILLS = "skills.retrace"
     NOTIFY = "alerts.notify"
     ERASE = "subjects.erase"
+    IMPORT = "imports.advance"
+    RESTORE = "imports.restore"
 
 
 class Queue(StrEnum):

@@ -4,6 +4,7 @@ from celery import shared_task
 
 from guard.alerts import notifying
 from guard.erasure import subjects
+from guard.exchange import importing
 from guard.intake import extracting, holding, placing, retracing, settling
 from guard.learning import scanning
 from guard.memories import indexing
@@ -11,6 +12,7 @@ from guard.outbox import broker, delivery
 from guard.outbox.delivery import Handler, Topic
 from guard.screening.detection import warm_up
 from guard.skills import gating, rechecking
+from guard.tasks import imports
 from guard.upkeep import summaries, sweeping
 from guard.workspaces import recovery
 
@@ -31,6 +33,8 @@ HANDLERS: dict[Topic, Handler] = {
     Topic.RETRACE_SKILLS: rechecking.retrace,
     Topic.NOTIFY: notifying.deliver,
     Topic.ERASE: subjects.advance,
+    Topic.IMPORT: importing.advance,
+    Topic.RESTORE: imports.start_restore,
 }
 
 

@@ -3,6 +3,7 @@
 from celery import shared_task
 
 from guard.conversations import receipts
+from guard.exchange import imports
 from guard.intake import deciding, idempotency
 from guard.policy import judges
 from guard.upkeep import sweeping
@@ -13,6 +14,7 @@ from guard.workspaces import invitations, recovery
 def expire() -> None:
     deciding.expire_overdue()
     idempotency.forget_old()
+    imports.expire_previews()
     invitations.forget_expired()
     recovery.forget_old_attempts()
     judges.forget_old_answers()

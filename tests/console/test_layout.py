@@ -11,6 +11,7 @@ LISTS = ["", "queue/", "queue/?tab=low", "queue/?tab=decided", "blocked/", "memo
 OTHERS = [
     *("playground/", "policy/", "keys/", "members/", "alerts/", "alerts/settings/", "alerts/channels/"),
     *("audit/", "audit/?category=reads", "audit/report/", "audit/packs/", "audit/checkpoints/"),
+    "imports/",
 ]
 ENGINE = ["conflicts/", "graph/", "spaces/", "spaces/team/", "quality/", "classifier/", "decay/"]
 

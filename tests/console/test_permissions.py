@@ -7,6 +7,7 @@ from django.urls import reverse
 from guard.alerts import reporting
 from guard.audit import checkpoints
 from guard.console import urls
+from guard.exchange import imports, planning
 from guard.learning import runs
 from guard.reports import packs, periods
 from guard.workspaces import invitations, spaces
@@ -40,6 +41,8 @@ TABLE = [
     ("subjects", "get", ADMINS, 200),
     ("subjects", "post", ADMINS, 400),
     ("subject-export", "post", ADMINS, 400),
+    *((name, "get", ADMINS, 200) for name in ("imports", "import")),
+    *((name, "post", ADMINS, 400) for name in ("imports", "import")),
     ("retention", "get", ADMINS, 200),
     ("retention", "post", ADMINS, 400),
     ("conflicts", "get", REVIEWERS, 200),
@@ -127,6 +130,8 @@ def objects(tenant, decider):
     ids["audit-pack"] = packs.freeze(tenant.operator, periods.of()).id
     ids["audit-checkpoint"] = checkpoints.catch_up(tenant.workspace.id).id
     ids["policy-run"] = runs.rescan(tenant.operator).id
+    upload = planning.Upload(b"subject,content\nalice,Likes tea", "crm.csv")
+    ids["import"] = imports.store(tenant.operator, planning.plan(tenant.operator, upload, planning.UPLOAD))
     member = Member.objects.get(user=decider.user)
     spaces.grant(tenant.operator, spaces.create(tenant.operator, "team"), member.id, spaces.Access.READ)
     of_a_memory = ["memory", "conversation", "delete", "restore", "keep", "demote", "verify-memory"]
