@@ -26,6 +26,7 @@ DJANGO_COMMANDS = {
     "audit": "check the audit chain; make reports and signed packs",
     "subject": "export or erase everything about a subject",
     "export": "write memories, a rules file or the entity graph to files",
+    "import": "import memories from CSV, Mem0, Markdown or an export",
     "secrets": "rotate the encryption key",
 }
 

@@ -12,6 +12,7 @@ OTHERS = [
     "export/",
     *("playground/", "policy/", "keys/", "members/", "alerts/", "alerts/settings/", "alerts/channels/"),
     *("audit/", "audit/?category=reads", "audit/report/", "audit/packs/", "audit/checkpoints/"),
+    "imports/",
 ]
 ENGINE = ["conflicts/", "graph/", "spaces/", "spaces/team/", "quality/", "classifier/", "decay/"]
 

@@ -10,6 +10,7 @@ from guard.exchange.formats.rows import DateOrder, Format, Options, Problem, Rea
 
 __all__ = ["SUFFIXES", "Format", "Options", "Problem", "Reading", "Row", "Unreadable", "read"]
 
+_HEAD = 8192
 SUFFIXES = {
     **dict.fromkeys((".csv", ".tsv", ".tab"), Format.CSV),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), Format.MEM0),
@@ -30,14 +31,22 @@ def read(data: bytes, name: str, options: Options | None = None) -> Reading:
         if getattr(options, option) not in ("", *choices):
             raise fault(None, f"The {option.replace('_', ' ')} must be one of: {', '.join(choices)}.", option)
     text, encoding = charsets.decode(data, options.encoding)
-    reading = _READERS[_format(text, name, options)](text, options)
+    found = _format(text, name, options)
+    reading = _READERS[found](text if found is Format.MARKDOWN else _unfenced(text), options)
     options.require_room(len(reading.rows))
     rows = [row if row.subject else replace(row, subject=options.subject) for row in reading.rows]
     return replace(reading, rows=rows, encoding=encoding)
 
 
+def _unfenced(text: str) -> str:
+    """What was copied from a chat may still stand in its code block."""
+    opening, body = re.match(r"```\w* *(?=\n)", text), text.rstrip()
+    return body[opening.end() : -len("```")] if opening and body.endswith("\n```") else text
+
+
 def _format(text: str, name: str, options: Options) -> Format:
-    if archive.is_archive(text):
+    # Turned into a JSON array it is no longer sound, but its own reader says so best.
+    if archive.is_archive(_unfenced(text)[:_HEAD].lstrip("[ \n")):
         return Format.MEMGUARD
     if named := options.format or SUFFIXES.get(PurePath(name).suffix.lower()):
         return Format(named)
