@@ -53,7 +53,7 @@ class OfSubjects(Endpoint):
 class Memories(OfSubjects):
     @extend_schema(operation_id="memories_export", parameters=[SubjectsQuery], responses=JSON_LINES)
     def get(self, request: Request) -> FileResponse:
-        """Every version of every memory, with lineage and conflicts. `/api/schema/export/` describes a line."""
+        """Every version of every memory, with lineage and conflicts. See `/api/schema/export/`."""
         made = exporting.export(self.caller, self.subjects())
         return FileResponse(
             made.file,

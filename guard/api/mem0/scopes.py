@@ -8,6 +8,7 @@ from uuid import UUID
 from django.db.models import Max
 
 from guard.errors import Invalid
+from guard.exchange.formats.mem0 import NO_USER, TAGS, subject_without_user
 from guard.intake import stamps
 from guard.memories.models import Memory, Status
 from guard.screening.redaction import remove_secrets
@@ -15,10 +16,6 @@ from guard.workspaces.crypto import fingerprint
 
 USER, AGENT, APP, RUN = IDS = ("user_id", "agent_id", "app_id", "run_id")
 WILDCARD = "*"
-# The member of a memory's metadata that holds its ids.
-TAGS = "mem0"
-# How the subject of a memory with no user begins.
-NO_USER = "mem0:"
 MAX_USER_LENGTH, MAX_TAG_LENGTH = 255, 240
 
 
@@ -33,7 +30,7 @@ def identifier(name: str, value: Any) -> str:
 
 
 def subject_of(name: str, value: str) -> str:
-    return value if name == USER else f"{NO_USER}{name.removesuffix('_id')}:{value}"
+    return value if name == USER else subject_without_user(name, value)
 
 
 def tags_of(metadata: Mapping[str, Any]) -> dict[str, str]:

@@ -10,6 +10,10 @@ from guard.exchange.formats import records, words
 from guard.exchange.formats.rows import Format, Options, Problem, Reading, fault, listed, quoted, skipped
 from guard.screening.json_input import DEPTH_MESSAGE, parse_json
 
+# Imports and the drop-in routes agree on these: the member of a memory's metadata that holds Mem0's other
+# ids, and how the subject of a memory with no user begins.
+TAGS, NO_USER = "mem0", "mem0:"
+
 _LISTS = ("results", "memories", "data", "items", "points")
 _PAGING = {"count", "next", "previous", "total", "page", "page_size"}
 # Mem0 works these out from the text or the query.
@@ -26,6 +30,10 @@ _OTHER_OWNERS = ("agent_id", "app_id", "run_id")
 _ENVELOPE_DEPTH = 4
 _START = re.compile(r"[^\s\ufeff\x1e]")
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{\n]')
+
+
+def subject_without_user(id_name: str, value: str) -> str:
+    return f"{NO_USER}{id_name.removesuffix('_id')}:{value}"
 
 
 def read(text: str, options: Options) -> Reading:
@@ -127,8 +135,11 @@ def _values(item: dict[str, Any] | str, options: Options, unread: set[str]) -> d
             values |= values.pop(name)
     unread.update(values.keys() & _DERIVED)
     values = {name: value for name, value in values.items() if name not in _DERIVED}
+    tags = {name: str(value) for name in _OTHER_OWNERS if (value := values.pop(name, None))}
+    if tags:
+        values[TAGS] = tags
     if not options.subject and not values.get(records.fields_of(values, options).get("subject", "")):
-        values["user_id"] = next((values[name] for name in _OTHER_OWNERS if values.get(name)), None)
+        values["user_id"] = next((subject_without_user(*tag) for tag in tags.items()), None)
     return values
 
 
