@@ -53,7 +53,7 @@ class OfSubjects(Endpoint):
 class Memories(OfSubjects):
     @extend_schema(operation_id="memories_export", parameters=[SubjectsQuery], responses=JSON_LINES)
     def get(self, request: Request) -> FileResponse:
-        """Every version of every memory, with lineage and conflicts. `/api/schema/export/` describes a line."""
+        """All versions of memories, with lineage and conflicts. `/api/schema/export/` describes a line."""
         made = exporting.export(self.caller, self.subjects())
         return FileResponse(
             made.file,
@@ -81,7 +81,7 @@ class Rules(Endpoint):
 
     @extend_schema(operation_id="rules_file_export", parameters=[RulesFileQuery], responses=_MARKDOWN)
     def get(self, request: Request) -> FileResponse:
-        """A new CLAUDE.md, AGENTS.md or Cursor rules file, with the subject's tier 2 as a managed section."""
+        """A new CLAUDE.md, AGENTS.md or Cursor rules file, with tier 2 as a managed section."""
         return self._file(self.query(RulesFileQuery))
 
     @extend_schema(operation_id="rules_file_update", request=RulesFileRequest, responses=_MARKDOWN)
