@@ -47,7 +47,7 @@ class _Marks(Aggregate):
     output_field = BinaryField()
 
 
-def marks_of(rows: QuerySet[Memory]) -> QuerySet[Any, bytes]:
+def marks_of(rows: QuerySet[Memory]) -> QuerySet[Any, Any]:
     """At most one value, which names these rows of one workspace in their present state."""
     return rows.order_by().values("workspace").annotate(marks=_Marks("id")).values_list("marks", flat=True)
 
@@ -69,7 +69,13 @@ class Shelf:
 
     @cached_property
     def size(self) -> int:
-        arrays = (self.vectors, self.vector_owners, self.terms, self.term_counts, self.term_owners)
+        arrays: tuple[Any, ...] = (
+            self.vectors,
+            self.vector_owners,
+            self.terms,
+            self.term_counts,
+            self.term_owners,
+        )
         return sum(one.nbytes for one in (*arrays, *self.columns.values())) + _OBJECT_BYTES * (len(self) + 10)
 
     @cached_property
@@ -78,7 +84,7 @@ class Shelf:
 
     def holders(self, term: str) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
         """The places of the memories that have the term, and how often each does."""
-        start, end = (self.terms.searchsorted(hash(term), side) for side in ("left", "right"))  # type: ignore[call-overload]
+        start, end = (self.terms.searchsorted(hash(term), side) for side in ("left", "right"))
         return self.term_owners[start:end], self.term_counts[start:end]
 
     def cosines(self, query: NDArray[np.float32]) -> NDArray[np.float32]:

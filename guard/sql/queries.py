@@ -33,7 +33,7 @@ def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
 
     @wraps(build)
     def fetch(*values: P.args, **shape: P.kwargs) -> list[Row]:
-        return compiled(len(values), **shape).fetch(values)
+        return compiled(len(values), **shape).fetch(values)  # type: ignore[arg-type]
 
     return fetch
 
@@ -43,8 +43,8 @@ class _Slot(Expression):
         super().__init__(Field())
         self.number = number
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
-        return f"${self.number}", []
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
+        return f"${self.number}", ()
 
 
 class _Compiled:
@@ -95,10 +95,10 @@ class _Comparison(Lookup[Any]):
     prepare_rhs = False
     template: str
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
         left, first = self.process_lhs(compiler, connection)
         right, second = self.process_rhs(compiler, connection)
-        return self.template.format(left, right), [*first, *second]
+        return self.template.format(left, right), (*first, *second)
 
 
 @Field.register_lookup

@@ -56,7 +56,7 @@ def _insert(records: list[Model]) -> None:
 @cache
 def _inserting(model: type[Model]) -> tuple[str, list[Field[Any, Any]], list[str]]:
     table, fields = model._meta.db_table, model._meta.concrete_fields
-    given = [field for field in fields if not field.db_returning]  # type: ignore[attr-defined]
+    given = [field for field in fields if not field.db_returning]
     returned = [field.attname for field in fields if field.primary_key or field not in given]
     columns = statements.column_list([field.attname for field in given])
     sql = f"""

@@ -15,7 +15,7 @@ def run(sql: str, *values: Any) -> list[tuple[Any, ...]]:
     connection.close_if_health_check_failed()
     connection.ensure_connection()
     with connection.wrap_database_errors:
-        raw = RawCursor(connection.connection)
+        raw: Any = RawCursor(connection.connection)
     # Through Django's wrapper, so that errors and query logs are as for any other query.
     wrap = connection.make_debug_cursor if connection.queries_logged else connection.make_cursor
     with wrap(raw) as cursor:

@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import Max
 
 from guard.errors import Invalid
-from guard.exchange.formats.mem0 import NO_USER, TAGS, subject_without_user
+from guard.exchange.formats import mem0 as files
 from guard.intake import stamps
 from guard.memories.models import Memory, Status
 from guard.screening.redaction import remove_secrets
@@ -16,6 +16,7 @@ from guard.workspaces.crypto import fingerprint
 
 USER, AGENT, APP, RUN = IDS = ("user_id", "agent_id", "app_id", "run_id")
 WILDCARD = "*"
+TAGS, NO_USER = files.TAGS, files.NO_USER
 MAX_USER_LENGTH, MAX_TAG_LENGTH = 255, 240
 
 
@@ -30,7 +31,7 @@ def identifier(name: str, value: Any) -> str:
 
 
 def subject_of(name: str, value: str) -> str:
-    return value if name == USER else subject_without_user(name, value)
+    return value if name == USER else files.subject_without_user(name, value)
 
 
 def tags_of(metadata: Mapping[str, Any]) -> dict[str, str]:
