@@ -33,8 +33,12 @@ def item_of(memory: Memory, write: Write | None) -> Item | None:
     key = addresses.unpacked(about.get("item"))
     if namespace is None or key is None:
         return None
-    # A reviewer's edit may be plain text.
-    value = write.content if isinstance(write.content, dict) else {"content": write.content}
     ttl = about.get("ttl")
     ttl = ttl if isinstance(ttl, int | float) and 0 <= ttl <= MAX_TTL else None
-    return Item(memory, namespace, key, shapes.reshaped(value, about), ttl, memory.created_at)
+    return Item(memory, namespace, key, value_of(write.content, write.metadata), ttl, memory.created_at)
+
+
+def value_of(content: Any, metadata: dict[str, Any]) -> dict[str, Any]:
+    # A reviewer's edit may be plain text.
+    value = content if isinstance(content, dict) else {"content": content}
+    return dict(shapes.reshaped(value, metadata[addresses.MEMBER]))

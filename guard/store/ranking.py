@@ -50,7 +50,7 @@ def rank(workspace_id: UUID, items: QuerySet[Memory], query: str) -> list[tuple[
         shared=RawSQL(_SHARED_TERMS, [list(weights)], Field()),  # noqa: S611 - our own text
         by_field=_BY_FIELD,
     )
-    rows = list(scored.values_list("id", "cosine", "shared", "by_field", named=True))
+    rows: list[Any] = [*scored.values_list("id", "cosine", "shared", "by_field", named=True)]
     in_fields = _field_terms(
         [row.id for row in rows if row.by_field and row.shared and row.cosine is not None]
     )

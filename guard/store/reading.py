@@ -22,11 +22,11 @@ from guard.recall.reading import MAX_WITHHELD, release
 from guard.screening.vocabulary import Trust
 from guard.store import addresses, matching, namespaces, ranking
 from guard.store.addresses import Address
-from guard.store.items import Item, item_of
+from guard.store.items import Item, item_of, value_of
 from guard.store.layout import Layout, Namespace
 from guard.workspaces.access import Caller, Permission
 
-CHUNK = 200
+CHUNK = 500
 
 Scored = tuple[UUID, float | None]
 
@@ -61,12 +61,12 @@ def get(
 def search(caller: Caller, layout: Layout, asked: Search, conversation: str) -> list[Item]:
     for member in asked.filter.values():
         matching.require_valid(member)
-    rows = _in_order(caller, layout, asked)
-    candidates = _passing(_ranked(caller, rows, asked), asked)
+    candidates = _candidates(caller, _in_order(caller, layout, asked), asked)
     items: list[Item] = []
-    while chosen := list(islice(candidates, asked.limit - len(items))):
-        scores = {memory.id: score for memory, score in chosen}
-        for item in _released(caller, [memory for memory, _ in chosen]):
+    while scores := dict(islice(candidates, asked.limit - len(items))):
+        # One that was replaced a moment ago is still the answer. One that is held now is withheld.
+        found = records.visible(caller).in_bulk(scores)
+        for item in _released(caller, [found[id_] for id_ in scores if id_ in found]):
             # The scan may have removed the very secret that the filter asks about.
             if matching.passes(item.value, asked.filter):
                 item.score = scores[item.memory.id]
@@ -93,28 +93,25 @@ def _in_order(caller: Caller, layout: Layout, asked: Search) -> QuerySet[Memory]
     return rows.order_by("place", first)
 
 
-def _ranked(caller: Caller, rows: QuerySet[Memory], asked: Search) -> list[Scored]:
-    """Without a filter, the offset is already applied."""
-    window = slice(None) if asked.filter else slice(asked.offset, asked.offset + asked.limit + MAX_WITHHELD)
+def _candidates(caller: Caller, rows: QuerySet[Memory], asked: Search) -> Iterator[Scored]:
+    """From the offset on, with some to spare for those that the scan withholds."""
+    start, stop = asked.offset, asked.offset + asked.limit + MAX_WITHHELD
     if asked.query:
-        return ranking.rank(caller.workspace_id, rows, asked.query)[window]
-    return [(id_, None) for id_ in rows.values_list("id", flat=True)[window]]
+        ranked = ranking.rank(caller.workspace_id, rows, asked.query)
+    else:
+        ranked = [(id_, None) for id_ in rows.values_list("id", flat=True)[: None if asked.filter else stop]]
+    return islice(_passing(ranked, asked.filter) if asked.filter else ranked, start, stop)
 
 
-def _passing(ranked: Sequence[Scored], asked: Search) -> Iterator[tuple[Memory, float | None]]:
-    to_skip, size = (asked.offset, CHUNK) if asked.filter else (0, asked.limit or 1)
-    for start in range(0, len(ranked), size):
-        scores = dict(ranked[start : start + size])
-        # One that was replaced a moment ago is still the answer. One that is held now is withheld later.
-        found = Memory.objects.defer("terms").in_bulk(scores)
-        memories = [found[id_] for id_ in scores if id_ in found]
-        writes = vault.reveal(memories) if asked.filter else {}
-        for memory in memories:
-            item = item_of(memory, writes.get(memory.id))
-            if asked.filter and not (item and matching.passes(item.value, asked.filter)):
-                continue
-            if (to_skip := to_skip - 1) < 0:
-                yield memory, scores[memory.id]
+def _passing(ranked: Sequence[Scored], wanted: Mapping[str, Any]) -> Iterator[Scored]:
+    for start in range(0, len(ranked), CHUNK):
+        scores = dict(ranked[start : start + CHUNK])
+        rows = Memory.objects.filter(id__in=scores).values_list("id", "content", "metadata", "contact_tokens")
+        revealed = vault.resolve([([content, metadata], tokens) for _, content, metadata, tokens in rows])
+        values = {row[0]: value_of(*parts) for row, parts in zip(rows, revealed, strict=True)}
+        yield from (
+            one for one in scores.items() if one[0] in values and matching.passes(values[one[0]], wanted)
+        )
 
 
 def _released(caller: Caller, memories: Sequence[Memory]) -> list[Item]:

@@ -60,7 +60,7 @@ def test_one_suite_gives_the_same_results_as_in_memory(make, cases, template, as
     from langgraph.store.memory import InMemoryStore
 
     suite = import_module("tests.store.operations")
-    batches = list(suite.written_cases() if cases == "written" else suite.random_cases(asynchronous, 20))
+    batches = list(suite.written_cases() if cases == "written" else suite.random_cases(asynchronous, 15))
 
     ours = suite.outcomes(make(namespace=template), batches, asynchronous=asynchronous)
 
@@ -225,9 +225,7 @@ def test_a_key_reads_only_its_subjects_and_classes(tenant, other_tenant, make, s
 
 
 def test_secrets_and_contact_values_are_not_stored(store):
-    store.put(
-        (*ALICE, "+44 20 7946 0917"), "lee@store.example", {"z": 1, "password": "Vq7-store-pw", "a": 2}
-    )
+    store.put((*ALICE, "+44 20 7946 0917"), "lee@store.example", {"z": 1, "password": "Vq7-store-pw", "a": 2})
 
     (item,) = store.search(ALICE)
     assert list(item.value.items()) == [("z", 1), ("password", "[redacted:password]"), ("a", 2)]

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
-from langgraph.store.base import GetOp, ListNamespacesOp, Op, PutOp, Result, SearchOp
+from langgraph.store.base import GetOp, ListNamespacesOp, Op, PutOp, Result, SearchItem, SearchOp
 
 from memguard_client.errors import Invalid
 from memguard_client.exchange import Plan, encode, fetch, store
@@ -67,7 +67,8 @@ def read(link: Link, batch: Batch) -> Plan[list[Result]]:
             # LangMem searches with whole conversations, of which the encoder reads only the start.
             body = batch.body(**op._asdict() | {"query": op.query and op.query[:LONGEST_QUERY]})
             rows = yield from _paged(link, "store/search/", body)
-            results[at] = [GuardedSearchItem(**_item_fields(row), score=row["score"]) for row in rows]
+            found: list[SearchItem] = [GuardedSearchItem(**_item_fields(r), score=r["score"]) for r in rows]
+            results[at] = found
         elif isinstance(op, ListNamespacesOp):
             conditions = [condition._asdict() for condition in op.match_conditions or ()]
             body = batch.body(**op._asdict() | {"match_conditions": conditions})
@@ -78,7 +79,7 @@ def read(link: Link, batch: Batch) -> Plan[list[Result]]:
 def write(link: Link, batch: Batch, chunk: Sequence[PutOp]) -> Plan[list[tuple[PutOp, Memory]]]:
     """Return the memory of each put, or of each delete that waits for a reviewer."""
     if chunk[0].value is None:
-        items = [{"namespace": op.namespace, "key": op.key} for op in chunk]
+        items: list[dict[str, Any]] = [{"namespace": op.namespace, "key": op.key} for op in chunk]
         rows = (yield from store(link, "store/delete/", batch.body(items=items), None, None))["results"]
         rows = [row if row and row.get("case_id") else None for row in rows]
     else:
