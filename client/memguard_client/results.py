@@ -21,10 +21,26 @@ class Result:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Memory(Result):
+class _Screened(Result):
     id: str
-    subject: str
     status: str
+
+    @property
+    def active(self) -> bool:
+        return self.status == "active"
+
+    @property
+    def held(self) -> bool:
+        return self.status == "quarantined"
+
+    @property
+    def pending(self) -> bool:
+        return self.status == "pending"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Memory(_Screened):
+    subject: str
     # None where it is withheld from this key.
     content: Any = field(default=None, hash=False)
     trust: str = "untrusted"
@@ -61,20 +77,8 @@ class Memory(Result):
     case_id: str | None = field(default=None, repr=False)
 
     @property
-    def active(self) -> bool:
-        return self.status == "active"
-
-    @property
-    def held(self) -> bool:
-        return self.status == "quarantined"
-
-    @property
     def blocked(self) -> bool:
         return self.status == "blocked"
-
-    @property
-    def pending(self) -> bool:
-        return self.status == "pending"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -129,9 +133,7 @@ class Gate(Result):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Skill(Result):
-    id: str
-    status: str
+class Skill(_Screened):
     name: str | None = None
     version: int = 1
     description: str | None = None
@@ -151,18 +153,6 @@ class Skill(Result):
     files: Mapping[str, str] = field(default_factory=dict, repr=False, hash=False)
     binary_files: Mapping[str, str] = field(default_factory=dict, repr=False, hash=False)
     receipt: str | None = field(default=None, repr=False)
-
-    @property
-    def active(self) -> bool:
-        return self.status == "active"
-
-    @property
-    def held(self) -> bool:
-        return self.status == "quarantined"
-
-    @property
-    def pending(self) -> bool:
-        return self.status == "pending"
 
 
 @dataclass(frozen=True, kw_only=True)
