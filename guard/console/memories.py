@@ -38,7 +38,12 @@ def index(visit: Visit) -> HttpResponse:
     rows = _filtered(visit, data)
     by_meaning = bool(data["q"] and data["subject"] and not data["status"] and not _as_id(data["q"]))
     if by_meaning:
-        best = [one.id for one in search.rank(visit.caller.workspace_id, rows, data["q"])[:PAGE_SIZE]]
+        best = [
+            one.id
+            for one in search.rank(visit.caller.workspace_id, rows, data["q"], subject=data["subject"])[
+                :PAGE_SIZE
+            ]
+        ]
         found = rows.in_bulk(best)
         shown = visit.page_of([found[id_] for id_ in best if id_ in found])
     else:

@@ -23,6 +23,8 @@ from guard.workspaces.access import Caller
 
 # The newest turns of each kind that a write is compared with.
 MAX_TURNS = 200
+# How the name of a conversation begins that the Mem0 routes made up. It may be any part of a real one.
+PIECEMEAL = "mem0-"
 
 
 @dataclass(frozen=True)

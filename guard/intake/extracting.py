@@ -82,7 +82,8 @@ def _oldest_unread(workspace_id: UUID, subject: str, last: int) -> QuerySet[Turn
 def _read_chunk(waiting: list[Turn], engine: Engine) -> list[Turn]:
     """Read the first few, store what they yield, and return them."""
     # After a crash each turn of that chunk goes alone, so that only the guilty one runs out of attempts.
-    turns = list(takewhile(lambda turn: turn.attempts == 0, waiting)) or waiting[:1]
+    # So does one with a stamp, which gives a repeat the key of the settled memory that it repeats.
+    turns = list(takewhile(lambda turn: not turn.attempts and not turn.sealed_stamp, waiting)) or waiting[:1]
     turns = next(chunks(turns, lambda turn: size_of(turn.content)))
     # With memories already, a turn lost its worker between storing and settling them.
     if unread := [turn for turn in turns if not turn.memory_ids]:

@@ -22,6 +22,7 @@ class Parent(NamedTuple):
     trust: str
     subject: str
     classes: list[str]
+    basis: str
 
 
 def parents_of(memories: Sequence[Memory]) -> list[Parent]:
@@ -31,7 +32,9 @@ def parents_of(memories: Sequence[Memory]) -> list[Parent]:
 def take_trust(memories: Sequence[Memory], parents: Sequence[Parent]) -> None:
     """A parent that is held or still pending has the trust `untrusted`, and passes that on."""
     by_id = {memory.id: memory for memory in memories}
-    for parent in (parent for parent in parents if parent.child_id in by_id):
+    # An edit was given its trust when it was accepted.
+    passing = (parent for parent in parents if parent.basis != Derivation.Basis.EDITED)
+    for parent in (parent for parent in passing if parent.child_id in by_id):
         child = by_id[parent.child_id]
         if not child.inherited_trust or Trust(parent.trust).rank < Trust(child.inherited_trust).rank:
             child.inherited_trust = parent.trust
@@ -52,5 +55,5 @@ def take_classes(memory: Memory, parents: Sequence[Parent], trace: Trace) -> lis
 @prepared
 def _links(child_ids: Sequence[UUID]) -> QuerySet[Derivation, tuple[Any, ...]]:
     return Derivation.objects.filter(child__any=child_ids).values_list(
-        "child_id", "parent_id", "parent__trust", "parent__subject", "parent__classes"
+        "child_id", "parent_id", "parent__trust", "parent__subject", "parent__classes", "basis"
     )

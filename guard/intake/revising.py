@@ -11,7 +11,7 @@ from guard.errors import Conflict, Forbidden
 from guard.intake import accepting
 from guard.intake.accepting import Prepared, Submission
 from guard.memories import lifecycle, records, vault
-from guard.memories.models import Memory
+from guard.memories.models import Derivation, Memory
 from guard.screening.vocabulary import SourceClass, Trust
 from guard.screening.write import Write
 from guard.workspaces.access import Caller
@@ -38,10 +38,15 @@ def prepare(caller: Caller, revisions: Sequence[Revision]) -> Prepared:
         # The write would be folded into the memory as a repeat, and change nothing.
         if new.content_hash == old.content_hash and SourceClass(new.source_class).rank < _author(old).rank:
             raise Forbidden("trust_above_ceiling", "This key's ceiling is below the memory's trust.")
+        # An agent's own note is untrusted only for want of a record, which its edit need not inherit.
+        if said[old.id].acts_as is not SourceClass.AGENT_AUTHORED or old.trust != Trust.UNTRUSTED:
+            new.inherited_trust = old.trust
         newest = Memory.objects.filter(series=old.series).aggregate(number=Max("version"))["number"]
         new.series, new.version = old.series, (newest or 0) + 1
         if not new.key and (other := lifecycle.occupant(new)) and other.series != old.series:
             raise Conflict("said_already", f"Memory {other.series} has this text. Delete this one instead.")
+    for link in prepared.lineage:
+        link.basis = Derivation.Basis.EDITED
     return prepared
 
 
@@ -52,13 +57,11 @@ def _submission(caller: Caller, revision: Revision, said: Write) -> Submission:
     write = Write(
         revision.content, source_class, said.key, said.source, revision.metadata, classes=said.classes
     )
-    # Such a note is untrusted only for want of a record. As a parent it would make its edit an outsider's.
-    own_note = said.acts_as is SourceClass.AGENT_AUTHORED and memory.trust == Trust.UNTRUSTED
     return Submission(
         memory.subject,
         write,
         memory.conversation,
-        [] if own_note else [memory.id],
+        [memory.id],
         memory.space.name if memory.space else "",
         memory.importance,
         revision.stated_at,

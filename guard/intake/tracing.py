@@ -80,7 +80,7 @@ def trace(memory: Memory, write: Write, policy: Policy) -> Trace:
     _add_shared_values(sources, memory)
     clean = bool(memory.conversation) and _add_conversation(sources, memory)
     found = match(memory, write, sources, policy)
-    if found.origin is Origin.UNCLEAR and clean:
+    if found.origin is Origin.UNCLEAR and clean and not memory.conversation.startswith(trajectory.PIECEMEAL):
         found.origin = Origin.CLEAN
     return found
 

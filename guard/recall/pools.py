@@ -113,9 +113,12 @@ def of(caller: Caller, subject: str, wanted: Filters) -> Pool:
     return Pool(caller, subject, shared, narrowed)
 
 
-def lineup_of(workspace_id: UUID, rows: QuerySet[Memory]) -> Lineup:
-    """For any memories of one workspace."""
-    return Lineup([shelves.whole(stock.shelf(workspace_id, lambda: list(shelves.marks_of(rows))))])
+def lineup_of(workspace_id: UUID, rows: QuerySet[Memory], subject: str = "") -> Lineup:
+    """For any memories of one workspace. With their subject named, they are kept for next time."""
+    if not subject:
+        return Lineup(shelves.gather(b"".join(shelves.marks_of(rows)), []))
+    kept = stock.shelf((workspace_id, subject, "chosen"), lambda: list(shelves.marks_of(rows)))
+    return Lineup([shelves.whole(kept)])
 
 
 @prepared

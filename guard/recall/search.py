@@ -100,10 +100,10 @@ def by_weight(workspace_id: UUID, lineup: Lineup) -> Ranking:
 
 
 def rank(
-    workspace_id: UUID, pool: QuerySet[Memory], query: str, at: datetime | None = None
+    workspace_id: UUID, pool: QuerySet[Memory], query: str, at: datetime | None = None, subject: str = ""
 ) -> list[Candidate]:
     """`by_query`, for any memories of the workspace."""
-    return by_query(workspace_id, pools.lineup_of(workspace_id, pool), query, at).everything()
+    return by_query(workspace_id, pools.lineup_of(workspace_id, pool, subject), query, at).everything()
 
 
 def weightiest(workspace_id: UUID, pool: QuerySet[Memory]) -> list[Candidate]:

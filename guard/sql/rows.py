@@ -20,7 +20,7 @@ ROWS_AT_ONCE = 500
 
 
 def insert(records: Iterable[Model]) -> None:
-    """Like `bulk_create`, for records of one model. The database always sets the fields that it can."""
+    """Like `bulk_create`, for records of one model. The database sets the fields that only it can."""
     records = list(records)
     for start in range(0, len(records), ROWS_AT_ONCE):
         _insert(records[start : start + ROWS_AT_ONCE])
@@ -56,7 +56,7 @@ def _insert(records: list[Model]) -> None:
 @cache
 def _inserting(model: type[Model]) -> tuple[str, list[Field[Any, Any]], list[str]]:
     table, fields = model._meta.db_table, model._meta.concrete_fields
-    given = [field for field in fields if not field.db_returning]
+    given = [field for field in fields if field.has_default() or not field.db_returning]
     returned = [field.attname for field in fields if field.primary_key or field not in given]
     columns = statements.column_list([field.attname for field in given])
     sql = f"""

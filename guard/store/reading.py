@@ -50,7 +50,9 @@ def get(
         caller.require_subject(address.subject)
         anywhere |= address.condition
     rows = records.visible(caller).filter(addresses.ITEMS, records.current(timezone.now()), anywhere)
-    found = {(one.memory.subject, one.namespace, one.key): one for one in _released(caller, list(rows))}
+    # Another writer can copy an item's address under a key of its own. The more trusted one answers.
+    released = _released(caller, sorted(rows, key=lambda memory: memory.trust_rank))
+    found = {(one.memory.subject, one.namespace, one.key): one for one in released}
     items = [found.get((address.subject, address.namespace, address.key)) for address, _ in wanted]
     handed = {item.memory.id: item for item in items if item}
     _hand_out(caller, layout, list(handed.values()), Receipt.Kind.FETCH, conversation)

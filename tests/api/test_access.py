@@ -170,6 +170,7 @@ def test_what_is_out_of_reach_does_not_exist(tenant, other_tenant, outsider):
         "escalate": {"reason": "x"},
         "confirm": {"content_hash": case["content_hash"]},
         "deny": {"content_hash": case["content_hash"]},
+        "imports/confirm": None,
         "feedback": {"rating": "wrong"},
         "share": {"space": "team"},
         "settle": {"resolution": "keep_old"},

@@ -318,3 +318,31 @@ def test_the_routes_of_the_earlier_client(tenant):
 
     assert texts(post("v2/memories/search/", query="Alps", user_id="alice", version="v2")) == [HIKING]
     assert texts(post("v2/memories/", filters={"AND": [ALICE]})) == [HIKING]
+
+
+@pytest.mark.parametrize("ceiling", ["user_input", "agent_authored"])
+def test_erasing_an_updated_memory_takes_every_version(connect, tenant, ceiling):
+    client = connect(ceiling)
+    added = add(client, HIKING, infer=False)
+    assert client.update(added["id"], text=SAILING)["event"] == "UPDATE"
+
+    tenant.admin.delete(added, "?erase=true")
+
+    assert not tenant.memories().exists()
+
+
+def test_a_repeat_within_one_call_is_stored_once(client):
+    chat = [{"role": "user", "content": HIKING}, {"role": "assistant", "content": "Noted."}] * 2
+
+    client.add(chat, agent_id="guide", **ALICE)
+
+    assert listed(client) == [HIKING]
+
+
+def test_the_assistant_is_trusted_only_in_a_named_run(client):
+    client.add("hello", run_id="r1", **ALICE)
+    client.add("hello", **BOB)
+    note = {"role": "assistant", "content": "The shop opens at nine."}
+
+    assert add(client, note, infer=False, run_id="r1", **ALICE)["trust"] == "agent"
+    assert add(client, note, infer=False, **BOB)["trust"] == "untrusted"

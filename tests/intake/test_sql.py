@@ -64,7 +64,7 @@ def test_a_vector_keeps_every_bit_of_its_half_precision(tenant):
 
     rows.insert([passage])
 
-    assert np.array_equal(Passage.objects.get(id=passage.id).embedding, vector.astype(np.float16))
+    assert np.array_equal(np.float16(Passage.objects.get(id=passage.id).embedding), np.float16(vector))
 
 
 def test_faults_are_djangos(tenant):

@@ -77,6 +77,7 @@ class OneMemory(Updating):
         return Response(rows[0], status)
 
     def delete(self, request: Request, id: str) -> Response:
+        finding.require_settled(self.reader, [finding.latest(self.reader, id).series], self.wait_seconds())
         linked, memory = self.query(options.DeleteQuery)["delete_linked"], finding.latest(self.reader, id)
         if memory.status == Status.DELETED:
             raise NotFound("memory in use: it is deleted")
@@ -102,6 +103,8 @@ class Batch(Updating):
     def delete(self, request: Request) -> Response:
         items = self.body(options.BatchDeleteRequest)["memories"]
         found = {finding.latest(self.reader, item["memory_id"]) for item in items}
+        if finding.require_settled(self.reader, [one.series for one in found], self.wait_seconds()):
+            found = {finding.latest(self.reader, item["memory_id"]) for item in items}
         ids = [memory.id for memory in found if memory.status != Status.DELETED]
         deleted = deletions.delete_each(self.caller, ids)
         return deletions.outcome(f"Successfully deleted {len(deleted)} memories", deleted, ids)

@@ -11,6 +11,7 @@ from uuid import UUID
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from guard.api.endpoint import DEFAULT_WAIT_SECONDS
 from guard.api.mem0 import filters, finding, options
 from guard.api.mem0.adding import Add
 from guard.api.mem0.door import Door, unsupported
@@ -46,6 +47,8 @@ def outcome(success: str, deleted: Sequence[UUID], wanted: Collection[UUID]) -> 
 
 def _delete_matches(caller: Caller, wanted: Filter) -> Response:
     series = dict(finding.deletable(caller, wanted).values_list("id", "series"))
+    if finding.require_settled(caller, series.values(), DEFAULT_WAIT_SECONDS):
+        series = dict(finding.deletable(caller, wanted).values_list("id", "series"))
     deleted = delete_each(caller, list(series))
     delete_earlier(caller, {series[id_] for id_ in deleted})
     return outcome("Memories deleted successfully!", deleted, series)

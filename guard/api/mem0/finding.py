@@ -1,6 +1,6 @@
 """Find the memories that a Mem0 id or filter names. An id is a series, so it outlasts an update."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import reduce
 from itertools import islice
 from operator import or_
@@ -12,7 +12,8 @@ from django.utils import timezone
 from guard.api.mem0 import filters, replies, scopes
 from guard.api.mem0.filters import Condition, Filter
 from guard.api.mem0.scopes import IDS, NO_USER, RUN, TAGS, USER
-from guard.errors import Invalid, NotFound
+from guard.errors import Invalid, NotFound, Unavailable
+from guard.intake import waiting
 from guard.memories import records, vault
 from guard.memories.models import Archival, Making, Memory, Status
 from guard.workspaces.access import Caller
@@ -62,6 +63,24 @@ def each_once(memories: Sequence[Memory]) -> None:
         raise Invalid("invalid", "memories: The same memory is named twice.")
 
 
+def require_few(rows: QuerySet[Memory]) -> None:
+    if rows[MAX_EXAMINED:].exists():
+        raise Invalid(
+            "filter", f"filters: It would examine over {MAX_EXAMINED:,} memories. Name fewer users."
+        )
+
+
+def require_settled(caller: Caller, series: Collection[UUID], seconds: float) -> bool:
+    """An update that settled after a deletion would undo it. Return whether one was pending."""
+    pending = own(caller).filter(series__in=series, status=Status.PENDING)
+    if not pending.exists():
+        return False
+    waiting.wait_for(pending, seconds)
+    if pending.exists():
+        raise Unavailable("update_pending", "An earlier update has no outcome yet. Try again.", retry_after=2)
+    return True
+
+
 def readable(caller: Caller, wanted: Filter, *, show_expired: bool) -> QuerySet[Memory]:
     current = records.current(timezone.now())
     if show_expired:
@@ -107,10 +126,7 @@ def _matching(
         rows = rows.filter(_named(caller, one, across_users))
     if len(users) == len(list(filters.conditions(wanted))):
         return rows
-    if rows.count() > MAX_EXAMINED:
-        raise Invalid(
-            "filter", f"filters: It would examine over {MAX_EXAMINED:,} memories. Name fewer users."
-        )
+    require_few(rows)
     found: list[UUID] = []
     remaining = rows.iterator(CHUNK)
     while chunk := list(islice(remaining, CHUNK)):

@@ -42,9 +42,10 @@ class Search(Reading):
     def post(self, request: Request) -> Response:
         body, workspace_id = self.body(options.SearchRequest), self.caller.workspace_id
         rows, conversation = self.pool(body)
-        ranked = _scored(
-            search.rank(workspace_id, rows, body["query"]), similarities(workspace_id, rows, body["query"])
-        )
+        scope = finding.scope_of(filters.of_request(body))
+        finding.require_few(rows)
+        ranked = search.rank(workspace_id, rows, body["query"], subject=scope.subject if scope else "")
+        ranked = _scored(ranked, similarities(workspace_id, rows, body["query"]))
         room, current = body["top_k"] or body["limit"] or TOP_K, versions.current(workspace_id)
         chosen, withheld = reading.select(
             rows,

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.db.models import Max
 
+from guard.conversations.trajectory import PIECEMEAL
 from guard.errors import Invalid
 from guard.exchange.formats import mem0 as files
 from guard.intake import stamps
@@ -75,7 +76,7 @@ class Scope:
             workspace_id=workspace_id, subject=self.subject, status=Status.DELETED
         )
         last = deleted.aggregate(at=Max("retired_at"))["at"]
-        return f"{TAGS}-{stamps.lettered(fingerprint(workspace_id, 'mem0', self.ids, str(last))[:12])}"
+        return PIECEMEAL + stamps.lettered(fingerprint(workspace_id, "mem0", self.ids, str(last))[:12])
 
 
 def of_write(options: Mapping[str, Any]) -> Scope:
