@@ -115,6 +115,10 @@ _database: dict[str, Any] = dict(dj_database_url.parse(HOME.database_url, conn_h
 _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 # For guard.sql. The ORM binds its values in the client, and so prepares nothing.
 _database["OPTIONS"]["prepare_threshold"] = 1
+# A plan made for one workspace takes a new one for empty, and would scan all of it to find one id.
+_database["OPTIONS"]["options"] = (
+    f"{_database['OPTIONS'].get('options', '')} -c plan_cache_mode=force_generic_plan".strip()
+)
 if os.environ.get("MEMGUARD_PROCESS") == "web":
     # The web server has far more threads than Postgres should have connections.
     _database["OPTIONS"]["pool"] = {"min_size": 2, "max_size": 16, "timeout": 10}

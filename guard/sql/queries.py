@@ -1,8 +1,9 @@
 """Querysets that are turned into SQL once, and then run with other values."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache, wraps
 from typing import Any, ParamSpec, TypeVar
+from uuid import UUID
 
 from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connection
@@ -29,7 +30,7 @@ def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
     @lru_cache(SHAPES_KEPT)
     def compiled(count: int, **shape: Any) -> _Compiled:
         slots: Any = [_Slot(number + 1) for number in range(count)]
-        return _Compiled(build(*slots, **shape))
+        return _Compiled(build(*slots, **shape), count)
 
     @wraps(build)
     def fetch(*values: P.args, **shape: P.kwargs) -> list[Row]:
@@ -48,7 +49,7 @@ class _Slot(Expression):
 
 
 class _Compiled:
-    def __init__(self, rows: QuerySet[Any, Any]) -> None:
+    def __init__(self, rows: QuerySet[Any, Any], slots: int) -> None:
         self._kind, self._model = rows._iterable_class, rows.model
         if self._kind not in (ModelIterable, ValuesListIterable, FlatValuesListIterable):
             raise TypeError("Only records and values_list can be prepared.")
@@ -56,8 +57,7 @@ class _Compiled:
             raise TypeError("select_related cannot be prepared.")
         self._compiler: Any = rows.query.get_compiler(DEFAULT_DB_ALIAS)
         try:
-            # With its constants in the text, one plan can use a partial index for every run.
-            self._sql = connection.ops.compose_sql(*self._compiler.as_sql())  # type: ignore[attr-defined]
+            self._sql, self._ids = _composed(*self._compiler.as_sql(), slots)
         except EmptyResultSet:
             self._sql = ""
             return
@@ -70,7 +70,7 @@ class _Compiled:
     def fetch(self, values: tuple[Any, ...]) -> list[Any]:
         if not self._sql:
             return []
-        rows = statements.run(self._sql, *map(_bound, values))
+        rows = statements.run(self._sql, *map(_bound, values), *self._ids)
         if self._converters:
             rows = list(map(tuple, self._compiler.apply_converters(rows, self._converters)))
         if self._kind is ModelIterable:
@@ -84,6 +84,17 @@ class _Compiled:
         for name, place in self._compiler.annotation_col_map.items():
             setattr(record, name, row[place])
         return record
+
+
+def _composed(sql: str, constants: Sequence[Any], slots: int) -> tuple[str, list[UUID]]:
+    """Write the constants into the text, so that a plan can use a partial index. Return the ids among them.
+
+    Those are bound after the slots: one plan then serves every workspace, even one that statistics lack.
+    """
+    ids = list(dict.fromkeys(one for one in constants if isinstance(one, UUID)))
+    marks = tuple(f"${slots + 1 + ids.index(one)}" if isinstance(one, UUID) else "%s" for one in constants)
+    others = [one for one in constants if not isinstance(one, UUID)]
+    return connection.ops.compose_sql(sql.replace("%%", "%%%%") % marks, others), ids  # type: ignore[attr-defined]
 
 
 def _bound(value: Any) -> Any:
