@@ -2,6 +2,8 @@
 
 from typing import Any
 
+DATABASE_RETRY_SECONDS = 2
+
 
 class Refusal(Exception):
     """`code` is stable and machine-readable; `detail` tells a person the cause."""

@@ -5,9 +5,10 @@ from datetime import datetime
 from django.http import HttpRequest
 from redis import RedisError
 
-from guard.errors import RateLimited, Unauthenticated
+from guard.errors import RateLimited, Refusal, Unauthenticated
 from guard.outbox import broker
 from guard.workspaces import keys
+from guard.workspaces.access import Caller
 from guard.workspaces.models import ApiKey
 
 
@@ -32,6 +33,14 @@ def count_request(key: ApiKey, now: datetime) -> int:
         # Losing Redis must not stop reads or writes.
         return 0
     return int(count) - key.rate_per_minute
+
+
+def is_first_this_minute(caller: Caller, refusal: Refusal, now: datetime) -> bool:
+    mark = f"memguard:refused:{caller.key_id}:{refusal.code}:{int(now.timestamp()) // 60}"
+    try:
+        return bool(broker.client().set(mark, 1, ex=120, nx=True))
+    except RedisError:
+        return False
 
 
 def rate_limited(key: ApiKey, now: datetime) -> RateLimited:

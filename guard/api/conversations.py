@@ -136,7 +136,7 @@ class Turns(Endpoint):
             for item in body["turns"]
         ]
         prepared = turns.prepare(self.caller, body["subject"], body["conversation"], messages)
-        ids = self.once(lambda: turns.accept(self.caller, prepared))
+        ids = self.enqueue(lambda: turns.accept(self.caller, prepared))
         recorded = self.caller.scope(Turn.objects.filter(id__in=ids))
         waiting.wait_for(recorded.filter(Q(pending=True) | Q(unread=True)), self.wait_seconds())
         rows = _turn_rows(self.caller, list(recorded.defer("content").order_by("sequence")))

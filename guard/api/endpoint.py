@@ -21,6 +21,8 @@ from guard.api.parsing import read_json
 from guard.audit.journal import record_refusal
 from guard.errors import Invalid, Refusal
 from guard.intake import idempotency
+from guard.outbox import pressure
+from guard.sql.statements import OUTAGES
 from guard.workspaces.access import Caller, Permission
 
 M = TypeVar("M", bound=Model)
@@ -64,9 +66,14 @@ class Endpoint(APIView):
 
     def handle_exception(self, exc: Exception) -> Any:
         refusal = problems.as_refusal(exc)
+        if isinstance(refusal, pressure.BacklogFull):
+            self._audit_refusals = admission.is_first_this_minute(self.caller, refusal, timezone.now())
         if self._audit_refusals and _is_worth_an_event(refusal, self.request):
             match = self.request.resolver_match
-            record_refusal(self.caller.actor, refusal, match.view_name if match else None)
+            try:
+                record_refusal(self.caller.actor, refusal, match.view_name if match else None)
+            except OUTAGES as outage:
+                refusal = problems.as_refusal(outage)
         return self.render_refusal(refusal)
 
     def render_refusal(self, refusal: Refusal) -> Any:
@@ -101,6 +108,10 @@ class Endpoint(APIView):
         if repeated:
             self.headers["Idempotent-Replayed"] = "true"
         return ids
+
+    def enqueue(self, accept: Callable[[], list[UUID]]) -> list[UUID]:
+        """`once` for work that joins the backlog. A repeat adds none, so it is answered at the limit too."""
+        return self.once(lambda: pressure.admit(self.caller.workspace_id, accept))
 
     def page(self, rows: QuerySet[M], ordering: str, limit: int) -> tuple[list[M], str | None]:
         """Return one page of rows, and the address of the next."""

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 from redis import RedisError
 
 from classifier.encoder import EncoderUnavailable
+from guard.errors import DATABASE_RETRY_SECONDS
 from guard.memories.indexing import load_encoder
 from guard.outbox import broker
 from guard.screening.detection import warm_up
@@ -32,6 +33,8 @@ def readyz(request: HttpRequest) -> JsonResponse:
     warm_up()
     ready = all(checks.values())
     response = JsonResponse({"ok": ready, **checks}, status=200 if ready else 503)
+    if not ready:
+        response["Retry-After"] = DATABASE_RETRY_SECONDS
     # Not being ready yet is an answer, which Django would log as a server error.
     response._has_been_logged = True  # type: ignore[attr-defined]
     return response

@@ -6,13 +6,13 @@ from http import HTTPStatus
 from typing import Any
 
 from django.core.exceptions import SuspiciousOperation
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework.exceptions import APIException, ValidationError
 
-from guard.errors import Invalid, Refusal, Unavailable
+from guard.errors import DATABASE_RETRY_SECONDS, Invalid, Refusal, Unavailable
 from guard.screening.strings import child_path
+from guard.sql.statements import OUTAGES
 
 logger = logging.getLogger(__name__)
 
@@ -38,9 +38,13 @@ def as_refusal(error: Exception) -> Refusal:
         return refusal
     if isinstance(error, SuspiciousOperation):
         return Invalid("invalid", str(error))
-    if isinstance(error, OperationalError | InterfaceError):
+    if isinstance(error, OUTAGES):
         logger.error("The database is unavailable: %s", type(error).__name__)
-        return Unavailable("database_unavailable", "The database is unavailable. Try again.", retry_after=2)
+        return Unavailable(
+            "database_unavailable",
+            "The database is unavailable. Try again.",
+            retry_after=DATABASE_RETRY_SECONDS,
+        )
     logger.error("A request failed", exc_info=error)
     return Fault("server_error", "The server failed. The cause is in its log.")
 

@@ -156,7 +156,7 @@ class Skills(Endpoint):
         given["source_class"] = SourceClass(given["source_class"])
         given["classes"] = [DataClass(name) for name in given["classes"]]
         prepared = submitting.prepare(self.caller, submitting.Submission(bundle, **given))
-        ids = self.once(lambda: [submitting.accept(self.caller, prepared)])
+        ids = self.enqueue(lambda: [submitting.accept(self.caller, prepared)])
         waiting.wait_for(records.pending(ids), self.wait_seconds())
         version = records.get(self.caller, ids[0])
         pending = version.status == SkillStatus.PENDING

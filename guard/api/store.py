@@ -195,7 +195,7 @@ class Put(_Store):
             for item in body["items"]
         ]
         prepared = writing.prepare(self.caller, puts, body["conversation"])
-        ids = self.once(lambda: accepting.accept(self.caller, prepared))
+        ids = self.enqueue(lambda: accepting.accept(self.caller, prepared))
         waiting.wait_for(records.pending(ids), self.wait_seconds())
         writing.index(self.caller, puts, ids)
         rows = replies.written(self.caller, ids)

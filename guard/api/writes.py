@@ -89,7 +89,7 @@ class Writing(Endpoint):
 
     def submit(self, submissions: Sequence[Submission]) -> tuple[list[dict[str, Any]], HTTPStatus]:
         prepared = accepting.prepare(self.caller, submissions)
-        ids = self.once(lambda: accepting.accept(self.caller, prepared))
+        ids = self.enqueue(lambda: accepting.accept(self.caller, prepared))
         waiting.wait_while(lambda: records.still_pending(ids), self.wait_seconds())
         rows = replies.written(self.caller, ids)
         pending = any(row["status"] == Status.PENDING for row in rows)

@@ -20,9 +20,9 @@ from guard.intake.accepting import chunks
 from guard.intake.echoes import is_replay, without_echoes
 from guard.intake.turns import CHUNK_TURNS
 from guard.memories import records
-from guard.memories.locks import draining, hold_off_erasure
+from guard.memories.locks import draining_or_giving_way, hold_off_erasure
 from guard.memories.models import IN_AN_INCIDENT, Making, Memory, Status
-from guard.outbox import broker
+from guard.outbox import broker, sharing
 from guard.policy import tuning, versions
 from guard.screening.classes import NEEDS_CONSENT, RESTRICTED, DataClass, restricted
 from guard.screening.origin import is_question
@@ -55,7 +55,7 @@ def extract(workspace_id: UUID, turn_ids: Sequence[UUID]) -> None:
         return
     subject, last = max(wanted)
     engine = tuning.engine(workspace_id)
-    with draining(workspace_id, [subject]):
+    with draining_or_giving_way(workspace_id, [subject]):
         while waiting := _oldest_unread(workspace_id, subject, last):
             turns = _read_chunk(waiting, engine)
             ids, memory_ids = [turn.id for turn in turns], [id_ for turn in turns for id_ in turn.memory_ids]
@@ -65,6 +65,7 @@ def extract(workspace_id: UUID, turn_ids: Sequence[UUID]) -> None:
             broker.wake(ids)
             if turns[-1].sequence == last:
                 return
+            sharing.give_way_if_due()
 
 
 @prepared

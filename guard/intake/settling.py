@@ -23,9 +23,9 @@ from guard.intake import (
 )
 from guard.memories import graph, indexing, labelling, lifecycle, records, vault
 from guard.memories.lifecycle import Placement
-from guard.memories.locks import draining, lock_subjects
+from guard.memories.locks import draining_or_giving_way, lock_subjects
 from guard.memories.models import Archival, Edge, Memory, Passage
-from guard.outbox import broker
+from guard.outbox import broker, sharing
 from guard.policy import tuning, versions
 from guard.policy.judges import Hearing
 from guard.screening import classing
@@ -63,13 +63,14 @@ def settle(workspace_id: UUID, ids: Sequence[UUID]) -> None:
     if not wanted:
         return
     subjects, last = {subject for subject, _ in wanted}, max(sequence for _, sequence in wanted)
-    with draining(workspace_id, subjects):
+    with draining_or_giving_way(workspace_id, subjects):
         while waiting := backlog.oldest(workspace_id, subjects, last):
             parents = inheriting.parents_of(waiting)
             chunk = backlog.next_chunk(waiting, parents)
             _settle_chunk(workspace_id, chunk, parents)
             if chunk[-1].sequence == last:
                 return
+            sharing.give_way_if_due()
 
 
 def _settle_chunk(workspace_id: UUID, memories: list[Memory], parents: Sequence[inheriting.Parent]) -> None:

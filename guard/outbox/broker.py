@@ -1,8 +1,10 @@
 """Redis: wake-ups and liveness marks. Nothing here is the truth, so it may vanish at any moment."""
 
+import json
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from datetime import UTC, datetime
 from functools import cache
 from uuid import UUID
 
@@ -14,6 +16,9 @@ from redis.retry import Retry
 WAKE_UP_LIFE_SECONDS = 10
 WORKER_MARK = "memguard:worker-alive"
 WORKER_MARK_LIFE_SECONDS = 15
+SENT_AT = "memguard_sent_at"
+# The scheduler's tasks share the queues, and carry no such header.
+TASKS_LOOKED_AT = 100
 
 
 @cache
@@ -42,6 +47,14 @@ def sleep_until_woken(id_: UUID, seconds: float) -> None:
         client().blpop([_wake_up(id_)], timeout=max(seconds, 0.01))
     except RedisError:
         time.sleep(seconds)
+
+
+def oldest_nudge(queue: str) -> datetime | None:
+    """When the nudge that is next in this Celery queue was sent. Raises `RedisError`."""
+    for task in reversed(client().lrange(queue, -TASKS_LOOKED_AT, -1)):
+        if sent_at := json.loads(task)["headers"].get(SENT_AT):
+            return datetime.fromtimestamp(sent_at, UTC)
+    return None
 
 
 def mark_worker_alive() -> None:

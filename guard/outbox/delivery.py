@@ -1,8 +1,8 @@
 """Queue work, nudge a worker, and re-send what a nudge lost."""
 
 import logging
+import time
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from datetime import datetime, timedelta
 from enum import StrEnum
 from functools import partial
@@ -13,6 +13,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from guard.outbox import broker, sharing
 from guard.outbox.models import Message
 from guard.sql import rows, statements
 from guard.sql.queries import prepared
@@ -25,6 +26,10 @@ SWEEP_LIMIT = 1000
 
 # If a crash brings the message back, its handler finds nothing to do.
 _DELETE = f"DELETE FROM outbox_message WHERE id = $1 AND {statements.WITHOUT_FLUSH}"  # noqa: S608
+_PUT_BACK = (
+    "UPDATE outbox_message SET queue = $2, due_at = $3 "  # noqa: S608
+    f"WHERE id = $1 AND {statements.WITHOUT_FLUSH}"
+)
 
 Handler = Callable[[UUID, list[UUID]], None]
 
@@ -83,8 +88,16 @@ def send_at(workspace_id: UUID, topic: Topic, ids: Iterable[UUID], due_at: datet
 
 def deliver(message_id: int, handlers: Mapping[Topic, Handler]) -> None:
     for message in _numbered(message_id):
-        with suppress(Busy):
-            handlers[Topic(message.topic)](message.workspace_id, [UUID(id_) for id_ in message.ids])
+        try:
+            with sharing.time_slice():
+                handlers[Topic(message.topic)](message.workspace_id, [UUID(id_) for id_ in message.ids])
+        except Busy:
+            pass
+        except sharing.GiveWay:
+            message.queue = Queue.BATCHES
+            statements.run(_PUT_BACK, message_id, message.queue.value, timezone.now() + FIRST_RESEND)
+            _nudge(message)
+        else:
             statements.run(_DELETE, message_id)
 
 
@@ -94,10 +107,17 @@ def _numbered(message_id: int) -> QuerySet[Message]:
 
 
 def sweep() -> int:
-    """Nudge again for every message that is overdue, and return how many there were."""
+    """Nudge again for every message that is overdue and no longer queued, and return how many there were."""
+    return sum(_sweep(queue) for queue in Queue)
+
+
+def _sweep(queue: Queue) -> int:
     now = timezone.now()
+    # A queue keeps its order, so a message that was due before the next nudge in it was sent has left it.
+    # Any other may only be waiting its turn, and repeats would lengthen the very queue that delays it.
+    passed = min(broker.oldest_nudge(queue) or now, now)
     with transaction.atomic():
-        overdue = Message.objects.filter(due_at__lte=now).order_by("due_at")
+        overdue = Message.objects.filter(queue=queue, due_at__lte=passed).order_by("due_at")
         messages = list(overdue.select_for_update(skip_locked=True)[:SWEEP_LIMIT])
         for message in messages:
             message.resends += 1
@@ -111,7 +131,12 @@ def sweep() -> int:
 def _nudge(message: Message) -> None:
     try:
         current_app.send_task(
-            "guard.deliver", [message.id], queue=str(message.queue), retry=False, ignore_result=True
+            "guard.deliver",
+            [message.id],
+            queue=str(message.queue),
+            headers={broker.SENT_AT: time.time()},
+            retry=False,
+            ignore_result=True,
         )
     except Exception as error:
         # The message is committed, so the caller's work stands whatever the broker did.

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db import connection
+from django.db import InterfaceError, OperationalError, connection
 from psycopg import RawCursor
+
+# What a query raises when Postgres is gone or cannot take it now.
+OUTAGES = (OperationalError, InterfaceError)
 
 # In a statement that commits by itself, this spares the wait for the disk. A crash of Postgres may undo it.
 WITHOUT_FLUSH = "set_config('synchronous_commit', 'off', true) IS NOT NULL"

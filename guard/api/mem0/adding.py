@@ -49,7 +49,7 @@ class Add(Door):
         def accept() -> list[UUID]:
             return [*(turns.accept(caller, spoken) if spoken else []), *accepting.accept(caller, given)]
 
-        return self._outcome(self.once(accept))
+        return self._outcome(self.enqueue(accept))
 
     def _outcome(self, ids: list[UUID]) -> Response:
         recorded = self.caller.scope(Turn.objects.filter(id__in=ids))

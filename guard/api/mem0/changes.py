@@ -36,7 +36,7 @@ class Updating(Door):
         found = [finding.standing(self.reader, item["memory_id"]) for item in items]
         finding.each_once(found)
         prepared = revising.prepare(self.caller, list(map(_revision, found, items)))
-        ids = self.once(lambda: accepting.accept(self.caller, prepared))
+        ids = self.enqueue(lambda: accepting.accept(self.caller, prepared))
         waiting.wait_for(records.pending(ids), self.wait_seconds())
         rows = [
             row | {"text": row["memory"], "message": _MESSAGES[row["event"]]}

@@ -1,0 +1,1 @@
+"""Kill each service under load, and check that the promises hold. See docs/faults.md."""
