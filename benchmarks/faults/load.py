@@ -46,7 +46,7 @@ class Door:
         address = path if path.startswith("/") else f"/api/v1/{path}"
         with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=70)) as link:
             try:
-                link.request("POST" if body else "GET", address, body and json.dumps(body), sent)
+                link.request("POST" if body else "GET", address, json.dumps(body) if body else None, sent)
                 reply = link.getresponse()
                 raw = reply.read()
             except (OSError, http.client.HTTPException):

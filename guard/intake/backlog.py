@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.db.models import Model, QuerySet
 
-from guard.intake.accepting import CHUNK_WRITES, chunks
+from guard.intake.accepting import CHUNK_WRITES, SHORT_WRITE_BYTES, chunks
 from guard.intake.inheriting import Parent
 from guard.memories.models import Memory, Status
 from guard.screening.vocabulary import SourceClass
@@ -37,7 +37,15 @@ def next_chunk(waiting: list[Memory], parents: Sequence[Parent]) -> list[Memory]
     # An agent's write is traced to the settled writes of other sources, so those settle first too.
     is_agents = [memory.source_class == SourceClass.AGENT_AUTHORED for memory in fresh]
     fresh = fresh[: next((at for at, (a, b) in enumerate(pairwise(is_agents), 1) if b and not a), None)]
-    return next(chunks(fresh, lambda memory: size_of([getattr(memory, name) for name in PARTS])))
+    return next(chunks(fresh, _size))
+
+
+def is_long(chunk: Sequence[Memory]) -> bool:
+    return sum(map(_size, chunk)) > SHORT_WRITE_BYTES
+
+
+def _size(memory: Memory) -> int:
+    return size_of([getattr(memory, name) for name in PARTS])
 
 
 def count_attempt(model: type[Model], ids: Sequence[UUID]) -> None:

@@ -16,7 +16,7 @@ from classifier.engine import MAX_CHARACTERS
 from guard.conversations import trajectory
 from guard.conversations.models import Turn, TurnLink
 from guard.intake import backlog, classifying, settling, stamps, tracing
-from guard.intake.accepting import chunks
+from guard.intake.accepting import SHORT_WRITE_BYTES, chunks
 from guard.intake.echoes import is_replay, without_echoes
 from guard.intake.turns import CHUNK_TURNS
 from guard.memories import records
@@ -85,6 +85,8 @@ def _read_chunk(waiting: list[Turn], engine: Engine) -> list[Turn]:
     # After a crash each turn of that chunk goes alone, so that only the guilty one runs out of attempts.
     turns = list(takewhile(lambda turn: turn.attempts == 0, waiting)) or waiting[:1]
     turns = next(chunks(turns, lambda turn: size_of(turn.content)))
+    if sum(size_of(turn.content) for turn in turns) > SHORT_WRITE_BYTES:
+        sharing.before_long_work()
     # With memories already, a turn lost its worker between storing and settling them.
     if unread := [turn for turn in turns if not turn.memory_ids]:
         backlog.count_attempt(Turn, [turn.id for turn in unread])

@@ -67,6 +67,8 @@ def settle(workspace_id: UUID, ids: Sequence[UUID]) -> None:
         while waiting := backlog.oldest(workspace_id, subjects, last):
             parents = inheriting.parents_of(waiting)
             chunk = backlog.next_chunk(waiting, parents)
+            if backlog.is_long(chunk):
+                sharing.before_long_work()
             _settle_chunk(workspace_id, chunk, parents)
             if chunk[-1].sequence == last:
                 return

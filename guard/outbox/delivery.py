@@ -89,7 +89,7 @@ def send_at(workspace_id: UUID, topic: Topic, ids: Iterable[UUID], due_at: datet
 def deliver(message_id: int, handlers: Mapping[Topic, Handler]) -> None:
     for message in _numbered(message_id):
         try:
-            with sharing.time_slice():
+            with sharing.time_slice(for_short_work=message.queue == Queue.WRITES):
                 handlers[Topic(message.topic)](message.workspace_id, [UUID(id_) for id_ in message.ids])
         except Busy:
             pass
