@@ -31,6 +31,8 @@ MEMGUARD_PROGRAMS_DIR = HOME.programs_dir
 MEMGUARD_REDIS_URL = HOME.redis_url
 MEMGUARD_PUBLIC_URL = outbound.public_url(HOME)
 MEMGUARD_WEBHOOK_PRIVATE_NETWORKS = outbound.private_networks()
+# Unfinished writes, turns and skills of one workspace.
+MEMGUARD_BACKLOG_LIMIT = int(os.environ.get("MEMGUARD_BACKLOG_LIMIT", "10000"))
 
 _smtp = outbound.smtp()
 MEMGUARD_SENDS_EMAIL = bool(_smtp["host"])
@@ -117,6 +119,7 @@ _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 _database["OPTIONS"]["prepare_threshold"] = 1
 if os.environ.get("MEMGUARD_PROCESS") == "web":
     # The web server has far more threads than Postgres should have connections.
+    _database["ENGINE"] = "guard.sql.backend"
     _database["OPTIONS"]["pool"] = {"min_size": 2, "max_size": 16, "timeout": 10}
 else:
     _database["CONN_MAX_AGE"] = None

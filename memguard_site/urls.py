@@ -4,6 +4,8 @@ from django.urls import include, path
 
 from guard.api import health
 
+handler500 = "guard.console.outage.server_error"
+
 urlpatterns = [
     path("healthz", health.healthz),
     path("readyz", health.readyz),

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from memguard_site.embedded import processes, python
+from memguard_site.embedded import processes, python, short_lane
 from memguard_site.embedded.errors import StartError
 from memguard_site.home import Home
 
@@ -49,7 +49,7 @@ def start_web(home: Home, port: int, workers: int) -> psutil.Process:
 
 def start_worker(home: Home) -> psutil.Process:
     command = python.command(
-        *(MODULE, "worker", "--queues=writes,batches", "--pool=prefork", "--concurrency=2"),
+        *(MODULE, "worker", "--queues=batches", "--pool=prefork", "--concurrency=2"),
         *("--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=WARNING"),
     )
     environment = python.environment(home)
@@ -99,7 +99,8 @@ def _run_worker(arguments: list[str]) -> None:
         for module in app.conf.imports:
             import_module(module)
         _warm_before_fork()
-    sys.exit(app.start(["worker", *arguments]))
+    with short_lane.beside(app):
+        sys.exit(app.start(["worker", *arguments]))
 
 
 def _warm_before_fork() -> None:
