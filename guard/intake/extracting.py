@@ -16,13 +16,13 @@ from classifier.engine import MAX_CHARACTERS
 from guard.conversations import trajectory
 from guard.conversations.models import Turn, TurnLink
 from guard.intake import backlog, classifying, settling, stamps, tracing
-from guard.intake.accepting import chunks
+from guard.intake.accepting import SHORT_WRITE_BYTES, chunks
 from guard.intake.echoes import is_replay, without_echoes
 from guard.intake.turns import CHUNK_TURNS
 from guard.memories import records
-from guard.memories.locks import draining, hold_off_erasure
+from guard.memories.locks import draining_or_giving_way, hold_off_erasure
 from guard.memories.models import IN_AN_INCIDENT, Making, Memory, Status
-from guard.outbox import broker
+from guard.outbox import broker, sharing
 from guard.policy import tuning, versions
 from guard.screening.classes import NEEDS_CONSENT, RESTRICTED, DataClass, restricted
 from guard.screening.origin import is_question
@@ -55,7 +55,7 @@ def extract(workspace_id: UUID, turn_ids: Sequence[UUID]) -> None:
         return
     subject, last = max(wanted)
     engine = tuning.engine(workspace_id)
-    with draining(workspace_id, [subject]):
+    with draining_or_giving_way(workspace_id, [subject]):
         while waiting := _oldest_unread(workspace_id, subject, last):
             turns = _read_chunk(waiting, engine)
             ids, memory_ids = [turn.id for turn in turns], [id_ for turn in turns for id_ in turn.memory_ids]
@@ -65,6 +65,7 @@ def extract(workspace_id: UUID, turn_ids: Sequence[UUID]) -> None:
             broker.wake(ids)
             if turns[-1].sequence == last:
                 return
+            sharing.give_way_if_due()
 
 
 @prepared
@@ -85,6 +86,8 @@ def _read_chunk(waiting: list[Turn], engine: Engine) -> list[Turn]:
     # So does one with a stamp, which gives a repeat the key of the settled memory that it repeats.
     turns = list(takewhile(lambda turn: not turn.attempts and not turn.sealed_stamp, waiting)) or waiting[:1]
     turns = next(chunks(turns, lambda turn: size_of(turn.content)))
+    if sum(size_of(turn.content) for turn in turns) > SHORT_WRITE_BYTES:
+        sharing.before_long_work()
     # With memories already, a turn lost its worker between storing and settling them.
     if unread := [turn for turn in turns if not turn.memory_ids]:
         backlog.count_attempt(Turn, [turn.id for turn in unread])
