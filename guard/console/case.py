@@ -196,7 +196,7 @@ def _group(visit: Visit, found: Case) -> dict[str, Any]:
 
 
 def _neighbours(work: Worklist, found: Case) -> dict[str, Any]:
-    order = [row["group"] for row in queue.ranked(work.open_cases)]
+    order = list(queue.ranked(work.open_cases).values_list("group", flat=True))
     place = order.index(found.group) if found.group in order else -1
     before = queue.first_of(work.open_cases, order[place - 1]) if place > 0 else None
     after = queue.first_of(work.open_cases, order[place + 1]) if place + 1 < len(order) else None

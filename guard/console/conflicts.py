@@ -10,10 +10,11 @@ from django.db.models import Count, Max, QuerySet
 from django.http import HttpResponse
 from django.utils import timezone
 
+from guard.console.counting import PAGE_SIZE
 from guard.console.differences import side_by_side
 from guard.console.evidence import Run
 from guard.console.forms import SubjectFilter, valid
-from guard.console.visit import PAGE_SIZE, Visit, page
+from guard.console.visit import Visit, page
 from guard.errors import Conflict, Invalid
 from guard.intake import resolving
 from guard.memories import conflicts, vault

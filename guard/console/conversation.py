@@ -5,8 +5,9 @@ from uuid import UUID
 
 from django.http import HttpResponse
 
+from guard.console.counting import PAGE_SIZE
 from guard.console.evidence import Run, runs
-from guard.console.visit import PAGE_SIZE, Visit, page
+from guard.console.visit import Visit, page
 from guard.conversations import trajectory
 from guard.conversations.models import Turn
 from guard.memories import records, vault

@@ -11,7 +11,7 @@ from django.http import HttpResponse
 from django.utils import timezone
 
 from classifier import MemoryType
-from guard.console import curves
+from guard.console import curves, figures
 from guard.console.forms import valid
 from guard.console.visit import Visit, page
 from guard.errors import Conflict, Invalid
@@ -116,23 +116,29 @@ def keep(visit: Visit, id: UUID) -> HttpResponse:
     return visit.redirect("decay") if form.cleaned_data["back"] else visit.redirect("memory", id)
 
 
+def _count_due(visit: Visit, decay: Decay, now: datetime) -> dict[str, Any]:
+    due = [id_ for id_, _ in fading.due(records.known(visit.caller), decay, now)]
+    return {"due_count": len(due), "first_due": due[:SHOWN]}
+
+
 def _show(visit: Visit, form: DecayForm, shown: Decay, saved: Decay) -> HttpResponse:
     memories, now = records.visible(visit.caller), timezone.now()
-    due = [id_ for id_, _ in fading.due(records.known(visit.caller), shown, now)]
+    counted = figures.of(visit, ("decay", shown), lambda: _count_due(visit, shown, now))
     sweeps = sweeping.history(visit.caller.workspace_id)
     context: dict[str, Any] = {
         "form": form,
         "decay": shown,
         "unsaved": shown != saved,
         "drawing": curves.draw(shown),
-        "due_count": len(due),
+        **counted,
         "sweeps": sweeps[:SHOWN],
         "tokens_saved": sweeps.aggregate(total=Sum("tokens_saved", default=0))["total"],
     }
     if visit.caller.may(Permission.REVIEW):
-        marked = memories.filter(Q(pinned=True) | ~Q(expires_at=None), status=Status.ACTIVE)
+        active = memories.filter(status=Status.ACTIVE)
+        marked = active.filter(Q(pinned=True) | Q(expires_at__isnull=False))
         lists = {
-            "due": memories.filter(id__in=due[:SHOWN]).order_by("refreshed_at"),
+            "due": active.filter(id__in=counted["first_due"]).order_by("refreshed_at"),
             "marked": marked.order_by("expires_at", "-sequence"),
             "archived": memories.filter(status=Status.ARCHIVED).order_by("-retired_at"),
         }

@@ -8,6 +8,7 @@ from django import forms
 from django.http import FileResponse
 
 from guard.audit import anchors
+from guard.console import figures
 from guard.console.visit import Visit, page
 from guard.errors import Invalid
 from guard.exchange import exporting, graph_files, rules_files, selection
@@ -69,14 +70,17 @@ def index(visit: Visit) -> Any:
         except Invalid as refusal:
             visit.note(refusal)
             form.add_error(None, refusal.detail)
-    total = records.known(visit.caller).count()
     context = {
         "forms": shown,
-        "total": total,
-        "withheld": total - records.visible(visit.caller).count(),
+        **figures.of(visit, "export", lambda: _count(visit)),
         "key_id": anchors.server_key_id(),
     }
     return visit.render("export", context, 400 if asked else 200)
+
+
+def _count(visit: Visit) -> dict[str, Any]:
+    total = records.known(visit.caller).count()
+    return {"total": total, "withheld": total - records.visible(visit.caller).count()}
 
 
 def _download(visit: Visit, asked: str, given: dict[str, Any]) -> FileResponse:

@@ -8,8 +8,9 @@ from django.http import HttpResponse
 
 from classifier import Tier
 from classifier.facts import key_of
+from guard.console.counting import PAGE_SIZE
 from guard.console.forms import SubjectFilter, search_box, valid
-from guard.console.visit import PAGE_SIZE, Visit, page
+from guard.console.visit import Visit, page
 from guard.memories import records
 from guard.memories.models import Status
 from guard.recall import entities, reading

@@ -9,9 +9,10 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 
 from guard.console import lineage
+from guard.console.counting import PAGE_SIZE
 from guard.console.forms import valid
 from guard.console.incident_forms import LessonForm, OpeningForm, StepForm, ViewForm
-from guard.console.visit import PAGE_SIZE, Visit, page
+from guard.console.visit import Visit, page
 from guard.errors import Conflict, Invalid, NotFound
 from guard.incidents import describing, handling, postmortem, records, repairs, tracing
 from guard.incidents.models import Incident, Item, Repair, Role

@@ -11,9 +11,10 @@ from django.utils import timezone
 from guard.audit.models import Event
 from guard.console import evidence
 from guard.console.audit import described
+from guard.console.counting import PAGE_SIZE
 from guard.console.forms import MemoryFilter, valid
 from guard.console.subjects import ConfirmationForm
-from guard.console.visit import PAGE_SIZE, Visit, page
+from guard.console.visit import Visit, page
 from guard.conversations import excerpts, receipts, trajectory
 from guard.erasure import memories as erasing
 from guard.intake import adjusting, deleting
@@ -42,7 +43,9 @@ def index(visit: Visit) -> HttpResponse:
         found = rows.in_bulk(best)
         shown = visit.page_of([found[id_] for id_ in best if id_ in found])
     else:
-        shown = visit.page_of(_matching(visit, rows, data["q"]).order_by("-sequence"))
+        # No index holds all statuses in sequence.
+        order = ("-created_at", "-sequence") if data["status"] == "all" else ("-sequence",)
+        shown = visit.page_of(_matching(visit, rows, data["q"]).order_by(*order))
     context = {
         "form": form,
         "page": shown,

@@ -7,10 +7,11 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.utils import timezone
 
+from guard.console.counting import PAGE_SIZE
 from guard.console.forms import PolicyForm, valid
 from guard.console.policy_forms import DraftForm
 from guard.console.policy_items import listed
-from guard.console.visit import PAGE_SIZE, Visit, page
+from guard.console.visit import Visit, page
 from guard.errors import Conflict, Invalid
 from guard.intake.forecast import forecast
 from guard.learning import regressions, runs

@@ -3,7 +3,7 @@
 from django.http import HttpResponse
 from django.utils import timezone
 
-from guard.console import trends
+from guard.console import figures, trends
 from guard.console.visit import Visit, page
 from guard.memories.models import Resolution
 from guard.recall import reading
@@ -18,12 +18,13 @@ def quality(visit: Visit) -> HttpResponse:
     chosen = visit.request.GET.get("period", "")
     chosen = chosen if chosen in trends.PERIODS else "14d"
     since = trends.PERIODS[chosen].start(timezone.now())
-    found = report(visit.caller, since)
+    counted = figures.of(visit, ("quality", chosen), lambda: {"quality": report(visit.caller, since)})
+    found = counted["quality"]
     disputed = most_disputed(visit.caller, since)[:SHOWN] if visit.caller.may(Permission.REVIEW) else []
     context = {
         "periods": trends.PERIODS,
         "chosen": chosen,
-        "quality": found,
+        **counted,
         "duplicates": found.exact_duplicates + found.reworded_duplicates,
         "most_of_a_type": max(found.types.values()),
         "messages_decided": sum(layer.messages for layer in found.layers),

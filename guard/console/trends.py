@@ -59,7 +59,7 @@ class Chart:
 def chart(writes: QuerySet[Memory], period: Period, now: datetime) -> Chart:
     moments = [period.start(now) + period.step * index for index in range(period.steps)]
     rows = writes.annotate(moment=Trunc("created_at", period.unit)).values_list("moment", "verdict")
-    counts = {(moment, verdict): count for moment, verdict, count in rows.annotate(Count("id"))}
+    counts = {(moment, verdict): count for moment, verdict, count in rows.annotate(count=Count("*"))}
     columns = [{verdict.value: counts.get((moment, verdict), 0) for verdict in Verdict} for moment in moments]
     peak = max(sum(column.values()) for column in columns)
     slot = WIDTH / period.steps

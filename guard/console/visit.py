@@ -6,23 +6,18 @@ from functools import wraps
 from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Page
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect, push_url
 
-from guard.alerts import records as alerts
 from guard.audit.journal import record_refusal
+from guard.console import counting, sidebar
 from guard.errors import Forbidden, NotFound, Refusal
-from guard.memories import conflicts
-from guard.review import queue
-from guard.skills import records as skills
-from guard.skills.models import SkillStatus
 from guard.workspaces.access import Caller, Permission
 from guard.workspaces.models import Member, Workspace
 
-PAGE_SIZE = 50
 # The element that filter forms replace.
 RESULTS = "results"
 WITH_RESULTS = (
@@ -63,24 +58,14 @@ class Visit:
         return HttpResponseRedirect(self.url(name, *args, query=query), status=303)
 
     def page_of(self, rows: Any, default: int = 1) -> Page[Any]:
-        return Paginator(rows, PAGE_SIZE).get_page(self.request.GET.get("page", default))
+        return counting.page_of(rows, self.request.GET.get("page", default))
 
     def render(self, template: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
         """Render `template`, or only its results when a filter form asks for them."""
         context |= {"visit": self, "ws": self.workspace.name, "can": self.can}
         if self.request.htmx.target == RESULTS and template in WITH_RESULTS:  # type: ignore[attr-defined]
             return render(self.request, f"console/{template}_results.html", context, status=status)
-        memberships = Member.objects.filter(user_id=self.member.user_id).select_related("workspace")
-        context["workspaces"] = [item.workspace for item in memberships.order_by("workspace__name")]
-        context["waiting"] = queue.open_groups(self.caller)
-        context["open_alerts"] = alerts.matching(self.caller, "open").count()
-        if self.caller.may(Permission.REVIEW):
-            context["contested"] = (
-                conflicts.visible(self.caller).filter(conflicts.WAITING).values("old").distinct().count()
-            )
-            context["held_skills"] = (
-                skills.visible(self.caller).filter(status=SkillStatus.QUARANTINED).count()
-            )
+        context |= sidebar.of(self.caller, self.member.user_id)
         return render(self.request, f"console/{template}.html", context, status=status)
 
     def note(self, refusal: Refusal) -> None:

@@ -203,6 +203,17 @@ class Memory(models.Model):
                 condition=Q(status__in=[status.value for status in WITHDRAWN]),
                 name="memory_withdrawn",
             ),
+            models.Index(
+                fields=["workspace", "expires_at"],
+                condition=Q(status="active") & (Q(pinned=True) | Q(expires_at__isnull=False)),
+                name="memory_pinned_or_dated",
+            ),
+            models.Index(
+                fields=["workspace", "created_at"],
+                condition=Q(stored_findings__contains=[{"code": "shadow.quarantine"}])
+                | Q(stored_findings__contains=[{"code": "shadow.block"}]),
+                name="memory_shadowed",
+            ),
         ]
 
     @property

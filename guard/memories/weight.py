@@ -1,11 +1,12 @@
 """A memory's weight: the product of five factors, each 1 for a fresh word of the user's."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import product
-from math import log1p, prod
+from math import log1p, log2, prod
 from typing import Any, NamedTuple
 
 import numpy as np
+from django.db.models import Q
 from numpy.typing import NDArray
 
 from classifier.vocabulary import MemoryType
@@ -32,6 +33,7 @@ _LEAST_USE, _MOST_USE = 0.4, 1.6
 # Each type and tier may have its own half-life. None stands for a pinned memory.
 _DECAY_KINDS = [None, *product(["", *MemoryType], TIERS)]
 _DECAY_PLACES = {kind: place for place, kind in enumerate(_DECAY_KINDS)}
+_CENTURY = 36_500
 _ANY_DECAY = Decay.from_document({})
 
 
@@ -83,6 +85,35 @@ def half_life_of(memory: Any, decay: Decay) -> float | None:
 
 def remaining(days: float, half_life: float | None) -> float:
     return 1.0 if half_life is None else float(0.5 ** (days / half_life))
+
+
+def may_have_faded(decay: Decay, now: datetime) -> Q:
+    """Every memory for which `has_faded` holds, and few others: a filter that spares weighing the rest."""
+    if decay.floor <= 0:
+        return Q(pk__in=[])
+    # Marked down, a memory can be below the floor at any age.
+    possible = Q(rating__lt=0) | Q(importance__lt=DEFAULT_IMPORTANCE)
+    for vouches in (True, False):
+        trusts = [trust for trust in Trust if trust.vouches is vouches]
+        for unsure in (True, False):
+            least = min(_SOURCE[trust] for trust in trusts) * (0.5 if unsure else 1)
+            alike = Q(trust__in=trusts) & (Q(making=Making.EXTRACTED) if unsure else Q())
+            possible |= alike & _older_than(log2(least / decay.floor), decay, now)
+    return possible
+
+
+def _older_than(halvings: float, decay: Decay, now: datetime) -> Q:
+    older = Q(pk__in=[])
+    for tier in TIERS:
+        types: dict[float, list[str]] = {}
+        for memory_type in ("", *MemoryType):
+            if half_life := decay.half_life(memory_type, tier):
+                types.setdefault(half_life, []).append(memory_type)
+        for half_life, alike in types.items():
+            # A little less, against rounding, and no more than a date can go back.
+            age = timedelta(days=min(0.999 * max(halvings, 0) * half_life, _CENTURY))
+            older |= Q(tier=tier, memory_type__in=alike, refreshed_at__lte=now - age)
+    return older
 
 
 def has_faded(memory: Any, decay: Decay, now: datetime) -> bool:

@@ -103,6 +103,14 @@ class Case(models.Model):
         indexes = [
             models.Index(fields=["workspace", "status", "stakes", "created_at"], name="case_by_status"),
             models.Index(fields=["workspace", "group", "status"], name="case_by_group"),
+            # All that ranking the queue reads, in the order that it groups by.
+            models.Index(
+                fields=["workspace", "stakes", "group", "subject"],
+                include=["gravity", "created_at", "escalated_at", "content_hash"],
+                condition=Q(status=OPEN),
+                name="case_waiting",
+            ),
+            models.Index(fields=["workspace", "decided_at"], condition=~Q(status=OPEN), name="case_decided"),
             models.Index(fields=["expires_at"], condition=Q(status=OPEN), name="case_by_expiry"),
         ]
 

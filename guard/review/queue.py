@@ -80,7 +80,7 @@ def ranked(rows: QuerySet[Case]) -> QuerySet[Any, Any]:
             top_gravity=Min("gravity"),
             subjects=Count("subject", distinct=True),
             texts=Count("content_hash", distinct=True),
-            size=Count("id"),
+            size=Count("*"),
             oldest=Min("created_at"),
             first_escalated=Min("escalated_at"),
         )
@@ -130,12 +130,8 @@ def first_of(rows: QuerySet[Case], group: str) -> Case | None:
     return rows.filter(group=group).order_by(*WORK_ORDER).first()
 
 
-def open_groups(caller: Caller) -> dict[str, int]:
-    """How many groups wait on each list."""
-    counts = (
-        cases.visible(caller)
-        .filter(status=OPEN)
-        .values_list("stakes")
-        .annotate(Count("group", distinct=True))
+def open_groups(caller: Caller, stakes: Stakes) -> QuerySet[Any, Any]:
+    """The groups that wait on one list, in the order of an index, so that a slice reads no more."""
+    return (
+        cases.visible(caller).filter(status=OPEN, stakes=stakes).values("group").distinct().order_by("group")
     )
-    return {stakes.value: 0 for stakes in Stakes} | dict(counts)

@@ -24,7 +24,8 @@ EXPIRED = "[expired]"
 
 def due(memories: QuerySet[Memory], decay: Decay, now: datetime) -> Iterator[tuple[UUID, Archival]]:
     """Those of `memories` that a sweep at `now` archives, the longest untouched first."""
-    active = memories.filter(Q(expires_at__lte=now) | Q(refreshed_at__lt=now - GRACE), status=Status.ACTIVE)
+    faint = Q(refreshed_at__lt=now - GRACE) & weight.may_have_faded(decay, now)
+    active = memories.filter(Q(expires_at__lte=now) | faint, status=Status.ACTIVE)
     rows = active.order_by("refreshed_at").values_list("id", "expires_at", *weight.FIELDS, named=True)
     for row in rows.iterator():
         if row.expires_at and row.expires_at <= now:

@@ -1,5 +1,6 @@
 """How well a workspace's memory is doing, as counts."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -49,7 +50,10 @@ def report(caller: Caller, since: datetime) -> Quality:
     active, recent = memories.filter(status=Status.ACTIVE), memories.filter(created_at__gte=since)
     turns = Turn.objects.filter(**own, created_at__gte=since, standing=Turn.Standing.USER, unread=False)
     cases = ConflictCase.objects.filter(**own)
-    types = dict(active.values_list("memory_type").annotate(Count("id")))
+    types, tiers = Counter[str](), Counter[int]()
+    for memory_type, tier, count in active.values_list("memory_type", "tier").annotate(Count("id")):
+        types[memory_type] += count
+        tiers[tier] += count
     settled = dict(cases.filter(created_at__gte=since).values_list("resolution").annotate(Count("id")))
     folded = recent.exclude(duplicate_of=None)
     reworded = folded.filter(reasons__contains=["duplicate.reworded"]).count()
@@ -57,7 +61,7 @@ def report(caller: Caller, since: datetime) -> Quality:
     sweeps = sweeping.history(caller.workspace_id).filter(created_at__gte=since)
     return Quality(
         types={label: types.get("" if label == NOTHING else label, 0) for label in LABELS},
-        tiers=dict(active.values_list("tier").annotate(Count("id")).order_by("tier")),
+        tiers=dict(sorted(tiers.items())),
         open_conflicts=cases.filter(conflicts.WAITING).count(),
         layers=_layers(recent.filter(making=Making.WRITTEN), turns),
         llm_questions=days.aggregate(total=Sum("classifications", default=0))["total"],

@@ -71,6 +71,20 @@ def test_help_opens_and_holds_the_other_keys(tenant, browse, reviewer, held):
     expect(page.locator("input:checked")).to_have_count(0)
 
 
+def test_the_shortcuts_can_be_turned_off(tenant, browse, reviewer, held):
+    page = browse(reviewer, tenant.path("queue/"))
+    press(page, "?")
+    page.get_by_label("Turn them off").check()
+    page.reload()
+
+    press(page, "j")
+    expect(page.locator(".cursor")).to_have_count(0)
+    page.get_by_role("button", name="Shortcuts").click()
+    page.get_by_label("Turn them off").uncheck()
+    press(page, "Escape", "j")
+    expect(page.locator(".cursor")).to_have_count(1)
+
+
 def test_keys_sleep_in_a_text_field_until_escape(tenant, browse, reviewer, held):
     page = browse(reviewer, case_path(tenant, held[0]))
 

@@ -1,3 +1,6 @@
+from itertools import cycle
+
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 from tests.console.pages import case_path, memory_path
@@ -7,6 +10,8 @@ SIDEWAYS = """[...document.querySelectorAll("html, body *")]
     .filter((e) => e.matches("html") || /auto|scroll/.test(getComputedStyle(e).overflowX))
     .filter((e) => e.scrollWidth > e.clientWidth)
     .map((e) => `${e.tagName}.${e.className}`)"""
+WCAG_FAULTS = """axe.run({runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], resultTypes: ["violations"]})
+    .then((found) => found.violations.map((rule) => `${rule.id}: ${rule.nodes[0].html}`))"""
 LISTS = ["", "queue/", "queue/?tab=low", "queue/?tab=decided", "blocked/", "memories/?status=all"]
 OTHERS = [
     "export/",
@@ -17,7 +22,7 @@ OTHERS = [
 ENGINE = ["conflicts/", "graph/", "spaces/", "spaces/team/", "quality/", "classifier/", "decay/"]
 
 
-def test_nothing_scrolls_sideways_on_a_phone(tenant, browse, admin):
+def test_pages_fit_a_phone_and_pass_the_accessibility_checker(tenant, browse, admin):
     unbroken = "w" * 100
     held = tenant.hold(f"{ROUTING} {unbroken}", subject=unbroken, source=unbroken, key=unbroken)
     tenant.hold(PREFERENCE)
@@ -36,13 +41,19 @@ def test_nothing_scrolls_sideways_on_a_phone(tenant, browse, admin):
     ]
     page = browse(admin, "/password/", viewport={"width": 390, "height": 800})
 
-    overflowing = {}
-    for path in paths:
-        assert page.goto(path).ok
-        if elements := page.evaluate(SIDEWAYS):
-            overflowing[path] = elements
+    page.add_init_script(AXE_SCRIPT)
 
-    assert overflowing == {}
+    faults = {}
+    for path, scheme in zip(paths, cycle(["light", "dark"])):
+        page.emulate_media(color_scheme=scheme)
+        assert page.goto(path).ok
+        if found := page.evaluate(SIDEWAYS) + page.evaluate(WCAG_FAULTS):
+            faults[path] = found
+
+    assert faults == {}
+    page.get_by_role("button", name="Menu").click()
+    page.get_by_role("link", name="API keys").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("API keys")
 
 
 def test_the_api_docs_render_with_no_outside_request(browse):

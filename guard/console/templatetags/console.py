@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from guard.console.counting import AtLeast
 from guard.console.evidence import Line, Run, lines, runs
 from guard.intake.briefs import Brief
 from guard.screening.strings import as_text
@@ -45,6 +46,11 @@ def excerpt(content: Any) -> SafeString:
 def whole_text(brief: Brief) -> list[Line]:
     """For wherever a decision covers a text: an excerpt could end before the harm begins."""
     return lines(brief.write, brief.findings)
+
+
+@register.filter
+def tally(count: int) -> str:
+    return f"{count:,}+" if isinstance(count, AtLeast) else f"{count:,}"
 
 
 @register.filter

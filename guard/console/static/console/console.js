@@ -5,6 +5,14 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 const cursor = () => document.querySelector("[data-row].cursor");
 const boxOf = (row) => row?.querySelector("input[name=group]");
 
+// Speech input and some keyboards type letters by accident, so the shortcuts can be turned off.
+const SHORTCUTS_OFF = "shortcuts-off";
+
+function openDialog(id) {
+  document.getElementById(SHORTCUTS_OFF).checked = SHORTCUTS_OFF in localStorage;
+  document.getElementById(id).showModal();
+}
+
 function move(step) {
   const rows = all("[data-row]");
   const place = rows.indexOf(cursor());
@@ -39,7 +47,7 @@ document.addEventListener("keydown", (event) => {
     if (event.key === "Escape") event.target.blur();
     return;
   }
-  if (document.querySelector("dialog[open]")) return;
+  if (document.querySelector("dialog[open]") || SHORTCUTS_OFF in localStorage) return;
   const key = keyOf(event);
   const control = all("[data-key]").find((element) => element.dataset.key === key);
   // A held key, or one pressed while a page loads, must not decide a case that nobody has seen.
@@ -48,9 +56,24 @@ document.addEventListener("keydown", (event) => {
   else if (key === "j" || key === "k") move(key === "j" ? 1 : -1);
   else if (key === "x") boxOf(cursor())?.click();
   else if (key === "/") document.querySelector("input[type=search]")?.focus();
-  else if (key === "?") document.getElementById("help")?.showModal();
+  else if (key === "?" && document.getElementById("help")) openDialog("help");
   else return;
   event.preventDefault();
+});
+
+document.addEventListener("change", (event) => {
+  if (event.target.id !== SHORTCUTS_OFF) return;
+  if (event.target.checked) localStorage.setItem(SHORTCUTS_OFF, "yes");
+  else localStorage.removeItem(SHORTCUTS_OFF);
+});
+
+// An open menu would otherwise cover whatever takes the focus next.
+document.addEventListener("keyup", (event) => {
+  if (document.querySelector("dialog[open]")) return;
+  for (const menu of all("details.menu[open]")) {
+    if (event.key === "Escape") menu.querySelector("summary").focus();
+    if (event.key === "Escape" || !menu.contains(document.activeElement)) menu.open = false;
+  }
 });
 
 document.addEventListener("focusin", (event) => {
@@ -62,7 +85,7 @@ document.addEventListener("focusin", (event) => {
 
 document.addEventListener("click", (event) => {
   const opener = event.target.closest("[data-opens]");
-  if (opener) document.getElementById(opener.dataset.opens).showModal();
+  if (opener) openDialog(opener.dataset.opens);
   if (event.target.matches("[data-select-all]")) {
     for (const box of all("input[name=group]")) box.checked = event.target.checked;
   }
