@@ -3,7 +3,7 @@ PORT ?= 8000
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
 
-.PHONY: up test lint example
+.PHONY: up test lint example bench
 
 # With exec there is no shell between make and the supervisor to die early on Ctrl-C.
 up: .venv/.installed
@@ -14,6 +14,9 @@ test: .venv/.installed-dev
 
 example: .venv/.installed-dev
 	@$(BIN)/python -m examples.outside_accountant
+
+bench: .venv/.installed
+	@exec $(BIN)/python -m benchmarks.speed $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check

@@ -1,0 +1,1 @@
+"""How fast a real MemGuard is, over HTTP. `python -m benchmarks.speed --help` lists the options."""
