@@ -31,8 +31,8 @@ class Tenant:
         key, secret = keys.create(self.operator, request)
         return key.id, secret
 
-    def link(self, **headers: str) -> Link:
-        return Link(self.port, self.secret, **headers)
+    def link(self, key: str = "", **headers: str) -> Link:
+        return Link(self.port, key or self.secret, **headers)
 
     def close(self) -> None:
         self.agent.close()

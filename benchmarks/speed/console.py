@@ -75,7 +75,8 @@ def console(bench: Bench) -> Row:
         for view in ["", *VIEWS.get(route, [])]:
             paths = [f"{visitor.path(route, gaps)}?{view}" for visitor in visitors]
             name, first = f"{route}?{view}".rstrip("?"), visitors[0].link.call("GET", paths[0])
-            if first.status == 405:
+            # An action refuses a GET, or sends it back to its page.
+            if first.status in (303, 405):
                 continue
             if first.is_download:
                 downloads.append(name)

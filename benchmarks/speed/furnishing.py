@@ -58,6 +58,7 @@ def _one_of_each(tenant: Tenant) -> dict[str, object]:
     agent.call("PATCH", f"/api/v1/memories/{old}/", b'{"pinned": true}')
     agent.post("memories/", content="My branch is York", **said)
     agent.post("alerts/reports/", text="The agent copied a stranger on an invoice.")
+    agent.post("skills/", files={"SKILL.md": SKILL.replace("date", "name")}, source_class="system")
     admin.post("spaces/", name="staff")
     admin.post("audit/checkpoints/")
     policy = admin.call("GET", "/api/v1/policy/").json["policy"]

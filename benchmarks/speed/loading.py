@@ -118,8 +118,11 @@ def settle() -> None:
 def _load_chunk(tenant: Tenant, seeds_id: UUID, copies: Copies, start: int) -> None:
     values = {
         **vars(copies),
-        "workspace": tenant.workspace.id, "key": tenant.key_id, "seeds": seeds_id,
-        "start": start, "end": min(start + CHUNK, copies.count) - 1,
+        "workspace": tenant.workspace.id,
+        "key": tenant.key_id,
+        "seeds": seeds_id,
+        "start": start,
+        "end": min(start + CHUNK, copies.count) - 1,
         "salt": f"{tenant.workspace.id}{copies}",
     }
     try:

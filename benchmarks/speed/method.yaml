@@ -17,7 +17,7 @@ method: |
     plus noise, at a cosine of about 0.86, so the vectors cluster around real ones. Subjects' rows are interleaved
     and dated over 28 days. `VACUUM ANALYZE` and a checkpoint follow. All rows of a run share one database.
   - **Outcomes** are counted for every call. A figure is *void* if over 1% of its items failed, stayed pending or found
-    nothing, or over 10% were duplicates. Keys have the highest rate limit, and p99 is by nearest rank.
+    nothing, or over 10% were duplicates or blocked. Keys have the highest rate limit, and p99 is by nearest rank.
   - **Peers** run in process, in their own environments, with telemetry off. They pay for no HTTP.
 rows:
   write:
@@ -33,7 +33,7 @@ rows:
   long:
     title: A 64 KB text
     method: |
-      Texts are dated lines of ordinary reports, written as `user_input` and as `external_tool`. Then one key writes
+      Texts are dated notes, one a line, written as `user_input` and as `external_tool`. Then one key writes
       64 KB texts without a pause, while another key of the workspace writes short notes. We take "not stalled" to
       mean a median within four times the idle one.
   chat:

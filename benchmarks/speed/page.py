@@ -42,7 +42,7 @@ def write(folder: Path, results: dict[str, Row]) -> None:
 
 
 def for_terminal(row: Row) -> str:
-    return "\n".join([*_details(row), f"({row.circumstances['seconds']} s)"])
+    return "\n\n".join([*filter(None, _details(row)), f"({row.circumstances['seconds']} s)"])
 
 
 def _read(name: str) -> dict[str, Any]:

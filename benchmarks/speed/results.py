@@ -9,7 +9,7 @@ from typing import Any
 
 # Outcomes that are quick because the work was not done, and the share of each that voids a figure.
 FAILED, MOST_FAILED = ("error", "pending", "empty"), 0.01
-MOST_DUPLICATES = 0.1
+CUT_SHORT, MOST_CUT_SHORT = ("duplicate", "blocked", "block"), 0.1
 
 
 def percentile(values: Sequence[float], share: float) -> float:
@@ -53,10 +53,8 @@ class Series:
     @property
     def sound(self) -> bool:
         failed = sum(count for name, count in self.outcomes.items() if name.startswith(FAILED))
-        repeats = self.outcomes.get("duplicate", 0)
-        return (
-            bool(self.ms) and failed <= MOST_FAILED * self.items and repeats <= MOST_DUPLICATES * self.items
-        )
+        short = sum(self.outcomes.get(name, 0) for name in CUT_SHORT)
+        return bool(self.ms) and failed <= MOST_FAILED * self.items and short <= MOST_CUT_SHORT * self.items
 
 
 @dataclass(frozen=True)

@@ -78,7 +78,7 @@ class Texts:
         """Dated lines in one language, just under `size` bytes as JSON."""
         with self._lock:
             language, lines = next(self._languages["document"]), list[str]()
-            pool = self._pools["observation", language]
+            pool = self._pools["memorable", language]
             while True:
                 line = self._dated(self._random.choice(pool))
                 size -= len(line.encode()) + 2 + sum(map(line.count, '"\\\n'))
