@@ -80,12 +80,10 @@ def load(tenant: Tenant, seeds_id: UUID, copies: Copies) -> None:
 def add_history(tenant: Tenant, seeds_id: UUID) -> None:
     """An event in the real chain for each memory, and a receipt for every tenth."""
     workspace_id = tenant.workspace.id
-    examples = {}
-    for status in (Status.ACTIVE, Status.QUARANTINED, Status.BLOCKED):
-        ids = Memory.objects.filter(workspace_id=seeds_id, status=status).values("id")
-        examples[status.value] = Event.objects.filter(workspace_id=seeds_id, target_id__in=ids).earliest(
-            "number"
-        )
+    examples: dict[str, Event] = {}
+    for kind in (Status.ACTIVE, Status.QUARANTINED, Status.BLOCKED):
+        ids = Memory.objects.filter(workspace_id=seeds_id, status=kind).values("id")
+        examples[kind] = Event.objects.filter(workspace_id=seeds_id, target_id__in=ids).earliest("number")
     memories = Memory.objects.filter(workspace_id=workspace_id).order_by("created_at")
     rows = list(memories.values_list("id", "status", "subject"))
     for start in range(0, len(rows), 2000):

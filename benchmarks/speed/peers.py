@@ -47,8 +47,8 @@ def running(name: str, folder: Path, python312: str | None = None, **settings: A
 
         def call(method: str, **arguments: Any) -> tuple[float, str]:
             print(json.dumps([method, arguments]), file=child.stdin)
-            ready = select.select([child.stdout], [], [], CALL_SECONDS)[0]
-            if not (ready and child.stdout and (line := child.stdout.readline())):
+            ready = select.select([child.stdout] if child.stdout else [], [], [], CALL_SECONDS)[0]
+            if not (ready and (line := ready[0].readline())):
                 raise Unavailable(f"{name} failed or gave no answer.")
             ms, outcome = json.loads(line)
             return ms, outcome

@@ -4,7 +4,7 @@ import math
 import statistics
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 # Outcomes that are quick because the work was not done, and the share of each that voids a figure.
@@ -118,4 +118,4 @@ class Row:
     def from_json(cls, saved: dict[str, Any]) -> "Row":
         figures = [Figure(**one) for one in saved["figures"]]
         series = {name: Series(**one) for name, one in saved["series"].items()}
-        return cls(**saved | {"figures": figures, "series": series})
+        return replace(cls(**saved), figures=figures, series=series)
