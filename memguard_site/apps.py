@@ -13,4 +13,5 @@ class SiteConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("memguard_site.celery")
+        import_module("memguard_site.monitoring.tasks")
         use_encoder(settings.MEMGUARD_ENCODER_DIR)

@@ -9,11 +9,12 @@ from importlib.metadata import version
 
 from memguard_site.backup import commands as backups
 from memguard_site.doctor import commands as doctor
-from memguard_site.embedded import StartError, management, startup
+from memguard_site.embedded import StartError, management
 from memguard_site.embedded.terminal import say
 from memguard_site.home import Home
 from memguard_site.review import commands as review
 from memguard_site.scan import commands as scan
+from memguard_site.serving import commands as serving
 
 DJANGO_COMMANDS = {
     "workspace": "create and list workspaces",
@@ -48,6 +49,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _run_without_home(options)
     if "run" in options:
         return _exit_status(lambda home: options.run(home, options))
+    # Late, like all that imports Django, which `memguard audit verify-pack` does without.
+    from memguard_site.embedded import startup
+
     return _exit_status(lambda home: startup.up(home, options.port, options.web_workers, demo=options.demo))
 
 
@@ -57,8 +61,12 @@ def manage(argv: Sequence[str]) -> int:
 
 
 def _exit_status(action: Callable[[Home], None]) -> int:
+    from memguard_site import configuration
+
     try:
-        action(_created_home())
+        home = _created_home()
+        configuration.require_sound(home)
+        action(home)
     except StartError as error:
         say(f"memguard: {error}")
         return 1
@@ -106,22 +114,10 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"memguard {version('memguard')}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     up = commands.add_parser("up", help="run MemGuard until Ctrl-C", description="Run MemGuard until Ctrl-C.")
-    up.add_argument("--port", type=_number_up_to(65535), default=8000, help="on 127.0.0.1 (default 8000)")
+    serving.add_web_options(up)
     up.add_argument("--demo", action="store_true", help="add a demo workspace filled with examples")
-    up.add_argument(
-        "--web-workers", type=_number_up_to(8), default=1, metavar="N", help="web processes (default 1)"
-    )
-    for module in (doctor, scan, review, backups):
+    for module in (serving, doctor, scan, review, backups):
         module.add_parsers(commands)
     for name, summary in {**DJANGO_COMMANDS, "manage": "run any Django management command"}.items():
         commands.add_parser(name, help=summary)
     return parser
-
-
-def _number_up_to(highest: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        if not (text.isdecimal() and 1 <= int(text) <= highest):
-            raise argparse.ArgumentTypeError(f"must be a number from 1 to {highest}")
-        return int(text)
-
-    return parse

@@ -20,7 +20,9 @@ REDIS_SOCKET = "redis.sock"
 LONGEST_SOCKET_PATH = 100
 
 ENCRYPTION_KEY = "encryption_key"
+SHARED_KEYS = (ENCRYPTION_KEY, "fingerprint_key", "audit_key", "signing_key", "secret_key")
 OLD_KEYS_VARIABLE = "MEMGUARD_OLD_ENCRYPTION_KEYS"
+BIND_VARIABLE = "MEMGUARD_BIND_ADDRESS"
 
 # A secret from the environment has no file, so only its use shows that it exists.
 _used_secrets: set[str] = set()
@@ -52,6 +54,10 @@ class Home:
     @property
     def secrets_dir(self) -> Path:
         return self.path / "secrets"
+
+    @property
+    def backups_dir(self) -> Path:
+        return self.path / "backups"
 
     @property
     def logs_dir(self) -> Path:

@@ -1,6 +1,7 @@
 """Settings for what leaves the server: e-mail, links and webhooks. A malformed one stops start-up."""
 
 import os
+import re
 from contextlib import suppress
 from email.utils import parseaddr
 from ipaddress import IPv4Network, IPv6Network, ip_network
@@ -46,14 +47,17 @@ def sender() -> str:
 
 def public_url(home: Home) -> str:
     """$MEMGUARD_PUBLIC_URL, or else where this home was last served. It ends without a slash."""
+    return given_public_url() or noted_local_url(home)
+
+
+def given_public_url() -> str:
     if not (given := os.environ.get("MEMGUARD_PUBLIC_URL")):
-        with suppress(OSError):
-            return _url_file(home).read_text() or DEFAULT_LOCAL_URL
-        return DEFAULT_LOCAL_URL
+        return ""
     with suppress(ValueError):
         parts = urlsplit(given)
         is_plain = given.isprintable() and not set(given) & set(" ?#@|<>") and parts.port != 0
-        if is_plain and parts.scheme in ("http", "https") and parts.hostname:
+        host = (parts.hostname or "").encode("idna")
+        if is_plain and parts.scheme in ("http", "https") and re.fullmatch(rb"[\w:][\w.:-]*", host):
             return given.rstrip("/")
     raise ImproperlyConfigured("MEMGUARD_PUBLIC_URL must be a URL such as https://memguard.example.")
 
@@ -61,6 +65,12 @@ def public_url(home: Home) -> str:
 def note_local_url(home: Home, url: str) -> None:
     """Commands and workers make links too, and do not know the port."""
     _url_file(home).write_text(url)
+
+
+def noted_local_url(home: Home) -> str:
+    with suppress(OSError):
+        return _url_file(home).read_text() or DEFAULT_LOCAL_URL
+    return DEFAULT_LOCAL_URL
 
 
 def private_networks() -> list[IPv4Network | IPv6Network]:

@@ -1,6 +1,7 @@
 """Django settings. Everything that varies comes from the home folder or the environment."""
 
 import hashlib
+import logging
 import os
 from pathlib import Path
 from typing import Any
@@ -8,8 +9,9 @@ from typing import Any
 import dj_database_url
 import django_stubs_ext
 
-from memguard_site import outbound
+from memguard_site import network, outbound
 from memguard_site.home import Home
+from memguard_site.monitoring import options
 
 django_stubs_ext.monkeypatch()
 
@@ -17,7 +19,17 @@ HOME = Home.from_environment()
 PACKAGE_DIR = Path(__file__).resolve().parent
 
 DEBUG = False
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+
+MEMGUARD_ORIGIN = network.public_origin()
+MEMGUARD_PROXIES = network.trusted_proxies()
+ALLOWED_HOSTS = network.allowed_hosts()
+CSRF_TRUSTED_ORIGINS = [str(MEMGUARD_ORIGIN)] if MEMGUARD_ORIGIN else []
+if MEMGUARD_ORIGIN and MEMGUARD_ORIGIN.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = MEMGUARD_ORIGIN.authority
+    SECURE_REDIRECT_EXEMPT = [f"^{path[1:]}$" for path in network.PROBES]
+    SECURE_HSTS_SECONDS = network.hsts_seconds()
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 # Separate keys, so that one can be rotated without voiding what the others protect.
 SECRET_KEY = HOME.secret("secret_key")
@@ -31,6 +43,7 @@ MEMGUARD_PROGRAMS_DIR = HOME.programs_dir
 MEMGUARD_REDIS_URL = HOME.redis_url
 MEMGUARD_PUBLIC_URL = outbound.public_url(HOME)
 MEMGUARD_WEBHOOK_PRIVATE_NETWORKS = outbound.private_networks()
+MEMGUARD_METRICS_TOKEN = options.metrics_token()
 
 _smtp = outbound.smtp()
 MEMGUARD_SENDS_EMAIL = bool(_smtp["host"])
@@ -74,8 +87,11 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "memguard_site.monitoring.requests.observe",
     "memguard_site.middleware.discard_unread_body",
+    "memguard_site.proxies.believe_trusted",
     "django.middleware.security.SecurityMiddleware",
+    "memguard_site.proxies.restore_scheme",
     "memguard_site.middleware.browser_headers",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -139,8 +155,6 @@ ACCOUNT_RATE_LIMITS = {
     "reset_password": "20/m/ip,3/15m/key",
     "manage_email": "5/15m/user",
 }
-# Without it, everyone behind a proxy shares that proxy's limits.
-ALLAUTH_TRUSTED_PROXY_COUNT = int(os.environ.get("MEMGUARD_TRUSTED_PROXIES", "0"))
 # Attempts are counted in Postgres. Culling would forget them, so upkeep removes the expired ones instead.
 CACHES = {
     "default": {
@@ -217,12 +231,18 @@ CELERY_BEAT_SCHEDULE = {
     "tidy": {"task": "guard.tidy", "schedule": 3600.0, "options": {"expires": 3600}},
 }
 
+_log_level = logging.getLevelNamesMapping()[options.log_level()]
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # Refusals are in the audit chain; logging them too would only copy request paths into files.
-    "loggers": {"django": {"handlers": [], "level": "WARNING"}, "django.request": {"level": "ERROR"}},
+    "formatters": {"json": {"()": "memguard_site.monitoring.logs.JsonFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
+    "root": {"handlers": ["stderr"], "level": max(logging.WARNING, _log_level)},
+    "loggers": {
+        "guard": {"level": _log_level},
+        "memguard_site": {"level": _log_level},
+        "django": {"handlers": [], "level": "WARNING"},
+        # A refusal has its request's line already.
+        "django.request": {"level": "ERROR"},
+    },
 }

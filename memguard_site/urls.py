@@ -3,10 +3,12 @@
 from django.urls import include, path
 
 from guard.api import health
+from memguard_site.monitoring.metrics import metrics
 
 urlpatterns = [
     path("healthz", health.healthz),
     path("readyz", health.readyz),
+    path("metrics", metrics),
     path("api/", include("guard.api.urls")),
     path("", include("guard.api.mem0.urls")),
     path("", include("guard.console.urls")),

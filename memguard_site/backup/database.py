@@ -14,7 +14,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from psycopg.sql import SQL, Composable, Identifier
 
 from memguard_site.backup.archive import BLOCK_BYTES, TABLES, Archive
-from memguard_site.embedded import connections, locks, services
+from memguard_site.embedded import connections, locks, schema, services
 from memguard_site.home import Home
 
 LEDGER = "django_migrations"
@@ -37,6 +37,7 @@ def opened(home: Home) -> Iterator[None]:
         if home.embeds_postgres:
             stack.enter_context(services(home))
         stack.enter_context(locks.exclusive(home.run_dir / "migrate.lock"))
+        schema.require_known(connections.applied_migrations(home))
         os.environ["DJANGO_SETTINGS_MODULE"] = "memguard_site.settings"
         django.setup()
         stack.callback(connection.close)
@@ -45,11 +46,6 @@ def opened(home: Home) -> Iterator[None]:
 
 def applied() -> set[tuple[str, str]]:
     return set(MigrationRecorder(connection).applied_migrations())
-
-
-def shipped() -> set[tuple[str, str]]:
-    migrations = MigrationExecutor(connection).loader.disk_migrations
-    return {*migrations, *((app, name) for one in migrations.values() for app, name in one.replaces)}
 
 
 def is_empty() -> bool:
@@ -93,11 +89,23 @@ def load(archive: Archive) -> None:
 
 def _migrate(only: set[tuple[str, str]] | None = None) -> None:
     executor = MigrationExecutor(connection, _check_constraints)
+    if only is not None:
+        only = _as_if_applied(executor, only)
     targets = executor.loader.graph.leaf_nodes()
     plan = executor.migration_plan(targets)
     executor.migrate(
         targets, [step for step in plan if only is None or (step[0].app_label, step[0].name) in only]
     )
+
+
+def _as_if_applied(executor: MigrationExecutor, names: set[tuple[str, str]]) -> set[tuple[str, str]]:
+    """Have Django choose between squashed migrations and those they replace as it would for that database."""
+    for app, name in names:
+        executor.recorder.record_applied(app, name)
+    executor.loader.build_graph()
+    executor.recorder.flush()
+    chosen, executor.loader.applied_migrations = set(executor.loader.applied_migrations), {}
+    return chosen
 
 
 def _check_constraints(*_progress: Any) -> None:

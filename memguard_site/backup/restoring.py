@@ -9,7 +9,7 @@ from django.db import Error, transaction
 from memguard_site.backup import archive, database, keys
 from memguard_site.backup.archive import CHECKPOINTS, Archive
 from memguard_site.backup.saving import checkpoints_of
-from memguard_site.embedded import StartError, locks, processes
+from memguard_site.embedded import StartError, locks, processes, schema
 from memguard_site.embedded.terminal import say
 from memguard_site.home import Home, replacing
 
@@ -36,7 +36,7 @@ def require_room(backup: Archive, *, replace: bool) -> None:
     # This needs Django to be set up.
     from guard.upkeep import rotation
 
-    if {(app, name) for app, name in backup.manifest.migrations} - database.shipped():
+    if schema.unknown({(app, name) for app, name in backup.manifest.migrations}):
         raise archive.too_new(backup.manifest.version)
     if not processes.wait_until(lambda: not rotation.other_connections(), LINGER_SECONDS):
         raise StartError("Something else is connected to the database. Stop it first. Nothing was changed.")

@@ -1,16 +1,17 @@
 """Write a backup."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import psycopg
-from django.db import Error, connection, transaction
+from django.db import Error, ProgrammingError, connection, transaction
 
 from guard.errors import Refusal
 from memguard_site.backup import database, keys
 from memguard_site.backup.archive import CHECKPOINTS, Archive, Manifest
-from memguard_site.embedded import StartError, postgres
+from memguard_site.embedded import StartError, postgres, schema
 from memguard_site.embedded.terminal import say
 from memguard_site.home import Home, replacing
 
@@ -56,10 +57,14 @@ def _fill(archive: Archive, home: Home, *, with_keys: bool) -> None:
     if not (applied := database.applied()):
         raise StartError("The database holds nothing to back up.")
     # Today's code may not fit a database that has yet to be migrated.
-    is_current = applied == database.shipped()
+    is_current = not schema.pending(applied)
+    if not is_current:
+        # The release that made the data refuses a backup from a later one, and is the one to go back to.
+        archive.manifest.version = "of an unknown version"
     with rotation.keys_held_still():
-        if is_current:
+        with suppress(ProgrammingError):
             _require_the_right_keys()
+        if is_current:
             rotation.record_everywhere(Action.BACKUP_BEGUN, with_keys=with_keys)
         # Before the snapshot, so that no checkpoint is ahead of its chain.
         for name, data in checkpoints_of(home).items():

@@ -21,12 +21,7 @@ SAMPLE = 10
 
 
 def examine() -> Iterator[Result]:
-    audit_key_fits = _audit_key_fits()
-    fits = {
-        "audit_key": audit_key_fits,
-        "encryption_key": _encryption_key_fits(),
-        "fingerprint_key": _fingerprint_key_fits(),
-    }
+    fits = {name: test() for name, test in KEY_TESTS.items()}
     problems = [_misfit(name) for name, does in fits.items() if does is False]
     if _signing_key_fits() is False:
         fix = f"Unless you replaced it on purpose, put it back, or set {variable_of('signing_key')}."
@@ -35,7 +30,7 @@ def examine() -> Iterator[Result]:
         yield from problems or [ok("keys", f"These match the database: {', '.join(proven)}.")]
     else:
         yield from problems or [skipped("keys", "the database holds nothing to try them on")]
-    if audit_key_fits is False:
+    if fits["audit_key"] is False:
         yield skipped("audit", "that takes the right audit_key")
     else:
         yield from _chains()
@@ -78,6 +73,13 @@ def _fingerprint_key_fits() -> bool | None:
         if (text := _opened(contact.sealed))
     ]
     return all(tried) if tried else None
+
+
+KEY_TESTS = {
+    "audit_key": _audit_key_fits,
+    "encryption_key": _encryption_key_fits,
+    "fingerprint_key": _fingerprint_key_fits,
+}
 
 
 def _signing_key_fits() -> bool | None:

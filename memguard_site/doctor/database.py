@@ -9,7 +9,7 @@ import psycopg
 
 from memguard_site.doctor.patient import MissingSecret, Patient
 from memguard_site.doctor.results import Result, failed, ok, skipped, warning
-from memguard_site.embedded import StartError, connections, logs, management, postgres, processes, programs
+from memguard_site.embedded import StartError, connections, logs, postgres, processes, programs, schema
 
 # The oldest that Django 5.2 works with.
 OLDEST_POSTGRES = 14
@@ -51,7 +51,7 @@ def is_ambiguous(url: str) -> bool:
 def _parameters(home: Patient) -> dict[str, Any]:
     if is_ambiguous(home.database_url):
         raise ValueError
-    given = connections._database_parameters(home.database_url)
+    given = connections.database_parameters(home.database_url)
     return given | {"connect_timeout": connections.TIMEOUT_SECONDS}
 
 
@@ -128,19 +128,18 @@ def _durability(link: Link) -> Result:
 
 
 def _schema(link: Link) -> Iterator[Result]:
-    fix = "Run `memguard up`, or `memguard manage migrate`."
+    fix = "Run `memguard up`, or `memguard migrate`."
     if not _row(link, "SELECT to_regclass('django_migrations') IS NOT NULL")[0]:
         yield warning("migrations", "The database is empty.", fix)
         return
-    shipped = management.shipped_migrations()
     applied = set(link.execute("SELECT app, name FROM django_migrations"))
-    if unknown := applied - shipped:
-        found = f"The database is newer than this code: it has {_named(unknown)}."
+    if unknown := schema.unknown(applied):
+        found = f"The database is newer than this code: it has {schema.named(unknown)}."
         yield failed("migrations", found, "Upgrade MemGuard, or restore a backup that this version made.")
-    elif pending := shipped - applied:
-        yield failed("migrations", f"Not yet applied: {_named(pending)}.", fix)
+    elif pending := schema.pending(applied):
+        yield failed("migrations", f"Not yet applied: {schema.named(pending)}.", fix)
     else:
-        yield ok("migrations", f"All {len(shipped)} are applied.")
+        yield ok("migrations", f"All {len(applied)} are applied.")
         yield _backlog(link)
 
 
@@ -157,11 +156,6 @@ def _backlog(link: Link) -> Result:
     if write_age > STUCK:
         return failed("backlog", found, fix)
     return warning("backlog", found, fix) if age > LATE else ok("backlog", found)
-
-
-def _named(migrations: set[tuple[str, str]]) -> str:
-    first = ".".join(min(migrations))
-    return first if len(migrations) == 1 else f"{first} and {len(migrations) - 1} more"
 
 
 def _row(link: Link, query: str, *parameters: object) -> tuple[Any, ...]:

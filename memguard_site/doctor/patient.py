@@ -5,11 +5,11 @@ import re
 from contextlib import suppress
 from urllib.parse import unquote
 
-from memguard_site.home import Home, variable_of
+from memguard_site.home import SHARED_KEYS, Home, variable_of
 
-# The data depends on the first four.
-DATA_KEYS = ("encryption_key", "fingerprint_key", "audit_key", "signing_key")
-KEYS = (*DATA_KEYS, "secret_key")
+KEYS = SHARED_KEYS
+# The data depends on all but the one that signs sessions.
+DATA_KEYS = tuple(name for name in KEYS if name != "secret_key")
 _URL_VARIABLES = ("DATABASE_URL", "REDIS_URL", "MEMGUARD_SMTP_URL")
 
 

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from urllib.parse import urlsplit
 
 import psutil
 import redis
@@ -48,6 +47,9 @@ def broker(home: Patient) -> Iterator[Result]:
 
 def application(home: Patient) -> Iterator[Result]:
     found = {name: _find(home, name) for name in CHILDREN}
+    if not any(found.values()) and not home.embeds_postgres and not home.embeds_redis:
+        yield from _elsewhere(home)
+        return
     if not any(found.values()):
         yield failed("web", "MemGuard is not running in this home.", "Run `memguard up`.")
         yield from (skipped(name, "MemGuard is not running") for name in CHILDREN[1:])
@@ -66,9 +68,19 @@ def application(home: Patient) -> Iterator[Result]:
             yield ok(name, f"Running as process {process.pid}.")
 
 
+def _elsewhere(home: Patient) -> Iterator[Result]:
+    """Separate commands may run on any machine, and show only in Redis."""
+    yield skipped("web", "`memguard up` is not running here; ask each web server's /readyz")
+    if _is_silent(home):
+        silence = f"None has finished a scheduled task in {WORKER_MARK_LIFE_SECONDS} s."
+        yield failed("worker", silence, "Run `memguard worker` and `memguard scheduler`, or `memguard up`.")
+    else:
+        yield skipped("worker", "it runs elsewhere, and is not known to be silent")
+
+
 def _web(home: Patient) -> Result:
     url = (home.run_dir / "url").read_text()
-    if problem := startup._readiness_problem(urlsplit(url).port or 80):
+    if problem := startup.readiness_problem(url):
         fix = f"Mend the other failures first. {_restart(home, 'web')}"
         return failed("web", f"It is not ready: {home.quote(problem)}.", fix)
     return ok("web", f"Ready at {url}.")

@@ -4,21 +4,19 @@ import difflib
 import os
 import shlex
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
-from django.core.exceptions import ImproperlyConfigured
-
-from memguard_site import outbound
+from memguard_site import configuration
 from memguard_site.doctor.patient import DATA_KEYS, KEYS, Patient
 from memguard_site.doctor.results import Result, failed, ok, skipped, warning
-from memguard_site.embedded import drop_root, postgres
-from memguard_site.home import OLD_KEYS_VARIABLE, variable_of
+from memguard_site.embedded import postgres
+from memguard_site.home import BIND_VARIABLE, OLD_KEYS_VARIABLE, variable_of
 
 # A malformed one of these stops Django, and none of them bears on the data.
 OPTIONAL_VARIABLES = (
     *("MEMGUARD_SMTP_URL", "MEMGUARD_EMAIL_FROM", "MEMGUARD_PUBLIC_URL"),
-    *("MEMGUARD_WEBHOOK_PRIVATE_NETWORKS", "MEMGUARD_TRUSTED_PROXIES"),
+    *("MEMGUARD_WEBHOOK_PRIVATE_NETWORKS", "MEMGUARD_TRUSTED_PROXIES", BIND_VARIABLE),
+    *("MEMGUARD_HSTS_SECONDS", "MEMGUARD_LOG_LEVEL", "MEMGUARD_METRICS_TOKEN"),
 )
 _KNOWN_VARIABLES = (
     *OPTIONAL_VARIABLES,
@@ -67,7 +65,7 @@ def secrets(home: Patient) -> Iterator[Result]:
 
 def settings(home: Patient) -> Iterator[Result]:
     fix = "Correct or unset it. MemGuard does not start with it."
-    problems = [failed("settings", problem, fix) for problem in _malformed(home)]
+    problems = [failed("settings", problem, fix) for problem in configuration.malformed()]
     source = os.environ.get("MEMGUARD_ENCODER_SOURCE")
     if source and not Path(source).expanduser().is_dir():
         problems.append(warning("settings", "MEMGUARD_ENCODER_SOURCE is no folder.", "Correct or unset it."))
@@ -91,23 +89,6 @@ def _secret(home: Patient, name: str) -> Result | None:
     if exists:
         return failed("secrets", found, "Make it readable, or delete it and restart to get a new one.")
     return warning("secrets", found, "Restart to get a new one. Everyone must then sign in again.")
-
-
-def _malformed(home: Patient) -> Iterator[str]:
-    for read in (
-        outbound.smtp,
-        outbound.sender,
-        outbound.private_networks,
-        partial(outbound.public_url, home),
-    ):
-        try:
-            read()
-        except ImproperlyConfigured as error:
-            yield str(error)
-    if not os.environ.get("MEMGUARD_TRUSTED_PROXIES", "0").strip().isdecimal():
-        yield "MEMGUARD_TRUSTED_PROXIES must be a whole number."
-    if os.environ.get("MEMGUARD_DROP_ROOT", "") not in ("", *drop_root.WAYS):
-        yield f"MEMGUARD_DROP_ROOT must be one of: {', '.join(drop_root.WAYS)}."
 
 
 def _misspelt() -> Iterator[Result]:

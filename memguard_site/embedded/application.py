@@ -1,5 +1,7 @@
 """How the web server, the worker and the scheduler are started. Each runs this module as its program."""
 
+import errno
+import logging.config
 import shutil
 import socket
 import sys
@@ -10,63 +12,86 @@ from pathlib import Path
 
 import psutil
 
+from memguard_site import network, outbound
 from memguard_site.embedded import processes, python
 from memguard_site.embedded.errors import StartError
+from memguard_site.embedded.terminal import say
 from memguard_site.home import Home
+from memguard_site.monitoring import logs, options
 
 MODULE = "memguard_site.embedded.application"
-HOST = "127.0.0.1"
+GRANIAN_LOGGING = Path(__file__).parents[1] / "monitoring" / "granian.json"
 
 # A write that waits for its outcome holds a thread.
 WEB_THREADS = 128
 # Granian's back-pressure counts idle keep-alive connections too, so it must be well above the threads.
 WEB_CONNECTIONS = 512
+# On a busy core the worker gets a third of what the web server does, so reads stay quick under writes.
+WORKER_NICENESS = 5
 
 
 def check_port(port: int) -> None:
     """Granian sets SO_REUSEPORT, so it would share a port with another home instead of failing."""
-    with socket.socket() as probe:
-        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        try:
-            probe.bind((HOST, port))
-        except OSError as error:
-            raise StartError(
-                f"Cannot use port {port}: {error.strerror}. Choose another with --port."
-            ) from None
+    address = network.bind_address()
+    try:
+        with socket.socket(socket.AF_INET if address.version == 4 else socket.AF_INET6) as probe:
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            probe.bind((str(address), port))
+    except OSError as error:
+        option = "--port" if error.errno in (errno.EADDRINUSE, errno.EACCES) else "--host"
+        raise StartError(
+            f"Cannot use port {port} on {address}: {error.strerror}. Choose another with {option}."
+        ) from None
+
+
+def announce(home: Home, port: int) -> str:
+    """Return the local address, having noted it for links and warned of a set-up that cannot work."""
+    origin, url = network.public_origin(), network.local_url(port)
+    outbound.note_local_url(home, url)
+    if origin and origin.scheme == "https" and not network.trusted_proxies():
+        say(f"Set MEMGUARD_TRUSTED_PROXIES, or requests for {origin} will be redirected without end.")
+    return url
+
+
+def web_command(port: int, workers: int) -> list[str]:
+    return python.command(
+        *(MODULE, "web", "--interface=wsgi", "--http=1", "--no-ws"),
+        *(f"--host={network.bind_address()}", f"--port={port}"),
+        *(f"--workers={workers}", f"--blocking-threads={WEB_THREADS}", f"--backpressure={WEB_CONNECTIONS}"),
+        *("--workers-kill-timeout=5", f"--log-config={GRANIAN_LOGGING}"),
+        f"--log-level={'info' if options.log_level() == 'DEBUG' else options.log_level().lower()}",
+        "memguard_site.wsgi:application",
+    )
+
+
+def worker_command(concurrency: int = 2) -> list[str]:
+    return python.command(
+        *(MODULE, "worker", "--queues=writes,batches", "--pool=prefork", f"--concurrency={concurrency}"),
+        *("--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=WARNING"),
+    )
+
+
+def scheduler_command(kind: str, *arguments: str) -> list[str]:
+    return python.command(MODULE, "scheduler", f"--scheduler=memguard_site.serving.beat:{kind}", *arguments)
 
 
 def start_web(home: Home, port: int, workers: int) -> psutil.Process:
     check_port(port)
-    command = python.command(
-        *(MODULE, "web"),
-        *("--interface=wsgi", "--http=1", "--no-ws", f"--host={HOST}", f"--port={port}"),
-        *(f"--workers={workers}", f"--blocking-threads={WEB_THREADS}", f"--backpressure={WEB_CONNECTIONS}"),
-        "--workers-kill-timeout=5",
-        "memguard_site.wsgi:application",
-    )
-    return processes.start(home, "web", command, python.environment(home))
+    return processes.start(home, "web", web_command(port, workers), python.environment(home))
 
 
 def start_worker(home: Home) -> psutil.Process:
-    command = python.command(
-        *(MODULE, "worker", "--queues=writes,batches", "--pool=prefork", "--concurrency=2"),
-        *("--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=WARNING"),
-    )
-    environment = python.environment(home)
-    # Celery's warning about root has no switch, and the choice of user is the operator's.
-    filters = [
-        environment.get("PYTHONWARNINGS"),
-        "ignore:You're running the worker with superuser privileges",
-    ]
-    environment["PYTHONWARNINGS"] = ",".join(filter(None, filters))
-    return processes.start(home, "worker", command, environment)
+    worker = processes.start(home, "worker", worker_command(), python.environment(home))
+    with suppress(psutil.Error, OSError):
+        worker.nice(niceness := min(worker.nice() + WORKER_NICENESS, 19))
+        # Linux may share the CPU between sessions first, and then a process's own value counts for nothing.
+        Path(f"/proc/{worker.pid}/autogroup").write_text(str(niceness))
+    return worker
 
 
 def start_scheduler(home: Home) -> psutil.Process:
     _schedule_dir(home).mkdir(mode=0o700, exist_ok=True)
-    command = python.command(
-        MODULE, "scheduler", f"--schedule={_schedule_dir(home) / 'beat'}", "--loglevel=WARNING"
-    )
+    command = scheduler_command("Remembering", f"--schedule={_schedule_dir(home) / 'beat'}")
     return processes.start(home, "scheduler", command, python.environment(home))
 
 
@@ -86,6 +111,7 @@ def _run_web(arguments: list[str]) -> None:
 
         import_module("memguard_site.wsgi")
         import_module("memguard_site.urls")
+    logs.capture_the_rest()
     cli(arguments, prog_name="granian", auto_envvar_prefix="GRANIAN")
 
 
@@ -99,7 +125,8 @@ def _run_worker(arguments: list[str]) -> None:
         for module in app.conf.imports:
             import_module(module)
         _warm_before_fork()
-    sys.exit(app.start(["worker", *arguments]))
+    logs.capture_the_rest()
+    sys.exit(app.start(["--quiet", "worker", *arguments]))
 
 
 def _warm_before_fork() -> None:
@@ -121,11 +148,15 @@ def _run_scheduler(arguments: list[str]) -> None:
     """It only sends the names of tasks, so it needs the settings and none of the product."""
     with python.loading():
         from celery import Celery
+        from django.conf import settings
 
         app = Celery("memguard", fixups=[])
         app.config_from_object("django.conf:settings", namespace="CELERY")
         app.conf.update(CELERY_IMPORTS=[])
-    sys.exit(app.start(["beat", *arguments]))
+        logging.config.dictConfig(settings.LOGGING)
+        import_module("memguard_site.monitoring.tasks")
+    logs.capture_the_rest()
+    sys.exit(app.start(["--quiet", "beat", *arguments]))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Try the database and the broker once, so that a bad URL is one clear line and not a traceback."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import dj_database_url
@@ -15,7 +16,7 @@ OLDEST_PGVECTOR = (0, 7)  # the first with halfvec
 
 
 def check_database(home: Home) -> None:
-    parameters = _database_parameters(home.database_url)
+    parameters = database_parameters(home.database_url)
     label = "the embedded Postgres" if home.embeds_postgres else "DATABASE_URL"
     try:
         with psycopg.connect(**parameters) as connection:
@@ -41,16 +42,24 @@ def check_redis(home: Home) -> None:
         raise StartError(f"Cannot use {label}: {_one_line(error, password)}") from None
 
 
-def applied_migrations(home: Home) -> set[tuple[str, str]]:
-    """Return each one's app and name, or nothing if the database is new or cannot say."""
+@contextmanager
+def connect(home: Home) -> Iterator[psycopg.Connection]:
+    parameters = database_parameters(home.database_url)
     try:
-        with psycopg.connect(**_database_parameters(home.database_url)) as connection:
-            return set(connection.execute("SELECT app, name FROM django_migrations"))
-    except psycopg.Error:
-        return set()
+        with psycopg.connect(**parameters, autocommit=True) as connection:
+            yield connection
+    except psycopg.Error as error:
+        raise StartError(f"Cannot use the database: {_one_line(error, parameters['password'])}") from None
 
 
-def _database_parameters(url: str) -> dict[str, Any]:
+def applied_migrations(home: Home) -> set[tuple[str, str]]:
+    """Return each one's app and name, or nothing if the database is new."""
+    with connect(home) as connection, suppress(psycopg.errors.UndefinedTable):
+        return set(connection.execute("SELECT app, name FROM django_migrations"))
+    return set()
+
+
+def database_parameters(url: str) -> dict[str, Any]:
     """Read the URL as the settings do, which differs from libpq's reading in the corners."""
     try:
         parsed = dj_database_url.parse(url)

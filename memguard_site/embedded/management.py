@@ -2,13 +2,11 @@
 
 import os
 from collections.abc import Sequence
-from importlib.resources import files
-from pathlib import Path
 
-from memguard_site.embedded import locks, programs, python, signals
+from memguard_site.embedded import programs, python, schema, signals
 from memguard_site.embedded.sharing import services
-from memguard_site.embedded.terminal import say
 from memguard_site.home import Home
+from memguard_site.serving import upgrade
 
 NEEDS_NO_SERVICES = {
     "check",
@@ -22,11 +20,7 @@ NEEDS_NO_SERVICES = {
 }
 # These must see the schema as it is, and are the way to repair a migration that fails.
 LEAVES_SCHEMA_ALONE = {"dbshell", "makemigrations", "showmigrations", "sqlmigrate", "squashmigrations"}
-# The libraries' apps that are installed and have migrations.
-LIBRARY_APPS = {
-    "django": ("contrib/auth", "contrib/contenttypes", "contrib/sessions"),
-    "allauth": ("account",),
-}
+ONLY_LOOKS = {"--check", "--plan"}
 
 
 def run(home: Home, argv: Sequence[str], *, migrate: bool) -> None:
@@ -38,32 +32,27 @@ def run(home: Home, argv: Sequence[str], *, migrate: bool) -> None:
         return
     signals.exit_on_termination()
     with services(home):
+        if argv[1] not in LEAVES_SCHEMA_ALONE:
+            require_fit(home)
         if argv[1] == "migrate":
-            with locks.exclusive(home.run_dir / "migrate.lock"):
+            with upgrade.guarded(home, backup=not ONLY_LOOKS & set(argv)):
                 _execute(argv)
             return
-        if migrate and argv[1] not in LEAVES_SCHEMA_ALONE:
-            _migrate_if_needed(home)
+        if migrate and argv[1] not in LEAVES_SCHEMA_ALONE and upgrade.run(home):
+            require_fit(home)
         if argv[1] == "dbshell" and home.embeds_postgres:
             os.environ["PATH"] = f"{programs.prefix(home) / 'bin'}{os.pathsep}{os.environ.get('PATH', '')}"
         _execute(argv)
 
 
-def may_need_migration(home: Home) -> bool:
-    """Compare the migrations' files with the database's record, which spares most starts a boot of Django."""
-    from memguard_site.embedded import connections
+def require_fit(home: Home) -> bool:
+    """Refuse a database that is newer, or has other keys. Return whether it needs an upgrade."""
+    # It imports the database's client, which many commands never use.
+    from memguard_site.serving import shared_keys
 
-    return not shipped_migrations() <= connections.applied_migrations(home)
-
-
-def shipped_migrations() -> set[tuple[str, str]]:
-    borrowed = (_folder(package) / app for package, apps in LIBRARY_APPS.items() for app in apps)
-    apps = [*_folder("guard").iterdir(), *borrowed]
-    return {(app.name, file.stem) for app in apps for file in app.glob("migrations/[!_]*.py")}
-
-
-def _folder(package: str) -> Path:
-    return Path(str(files(package)))
+    is_behind = schema.needs_upgrade(home)
+    shared_keys.require_same(home)
+    return is_behind
 
 
 def _needs_services(arguments: Sequence[str]) -> bool:
@@ -76,11 +65,9 @@ def _needs_services(arguments: Sequence[str]) -> bool:
 
 # Django is imported late throughout, which keeps it out of `memguard up`.
 def _known_commands() -> set[str]:
-    with python.loading():
-        import django
-        from django.core.management import get_commands
+    python.load_django()
+    from django.core.management import get_commands
 
-        django.setup()
     return set(get_commands())
 
 
@@ -88,15 +75,3 @@ def _execute(argv: Sequence[str]) -> None:
     from django.core.management import execute_from_command_line
 
     execute_from_command_line(list(argv))
-
-
-def _migrate_if_needed(home: Home) -> None:
-    from django.core.management import call_command
-    from django.db import connection
-    from django.db.migrations.executor import MigrationExecutor
-
-    with locks.exclusive(home.run_dir / "migrate.lock"):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            say("Migrating the database.")
-            call_command("migrate", interactive=False, verbosity=0)

@@ -16,6 +16,7 @@ SETTINGS = {
     "port": "5432",  # only names the socket
     "unix_socket_permissions": "0700",
     "max_connections": "200",
+    "shared_buffers": "256MB",
     "fsync": "on",
     "synchronous_commit": "on",
     "full_page_writes": "on",

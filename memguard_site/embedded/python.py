@@ -11,6 +11,8 @@ from contextlib import contextmanager
 from memguard_site.embedded import processes
 from memguard_site.home import Home
 
+_ABOUT_ROOT = "ignore:You're running the worker with superuser privileges"
+
 
 def command(module: str, *arguments: str) -> list[str]:
     # -P keeps the current folder off the import path.
@@ -30,6 +32,8 @@ def environment(home: Home) -> dict[str, str]:
         "PYTHONUNBUFFERED": "1",
         # Django's checks import every view, which costs the worker and the scheduler time and memory.
         "CELERY_SKIP_CHECKS": "1",
+        # Celery's warning about root has no switch, and the choice of user is the operator's.
+        "PYTHONWARNINGS": ",".join(filter(None, [os.environ.get("PYTHONWARNINGS"), _ABOUT_ROOT])),
         # Where setproctitle is installed, it would overwrite the process tag.
         "SPT_NOENV": "1",
     }
@@ -45,6 +49,16 @@ def loading() -> Iterator[None]:
         gc.freeze()
         gc.enable()
         atexit.register(gc.freeze)  # the collections at exit take half a second
+
+
+def load_django() -> None:
+    # Not setdefault: the shell may be set up for another Django project.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "memguard_site.settings"
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as for the children
+    with loading():
+        import django
+
+        django.setup()
 
 
 def run(home: Home, name: str, step: Sequence[str], meanwhile: Callable[[], None] = lambda: None) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 
+from memguard_site import outbound
 from memguard_site.embedded import (
     application,
     bubblewrap,
@@ -29,9 +30,6 @@ OWN_CHILDREN = ("setup", "scheduler", "web", "worker")
 
 
 def up(home: Home, port: int, web_workers: int, *, demo: bool) -> None:
-    # It imports Django, which `memguard audit verify-pack` does without.
-    from memguard_site import outbound
-
     signals.interrupt_once()
     try:
         with _only_instance(home):
@@ -39,11 +37,11 @@ def up(home: Home, port: int, web_workers: int, *, demo: bool) -> None:
             for name in OWN_CHILDREN:
                 processes.kill(home, name)
             application.check_port(port)
-            outbound.note_local_url(home, f"http://{application.HOST}:{port}")
+            url = application.announce(home, port)
             say(f"Starting MemGuard in {home.path}.")
             with sharing.services(home):
                 try:
-                    _serve(home, port, web_workers, demo=demo)
+                    _serve(home, url, port, web_workers, demo=demo)
                 finally:
                     _stop_own_children(home)
     except KeyboardInterrupt:
@@ -58,22 +56,20 @@ def _only_instance(home: Home) -> Iterator[None]:
         yield
 
 
-def _serve(home: Home, port: int, web_workers: int, *, demo: bool) -> None:
-
+def _serve(home: Home, url: str, port: int, web_workers: int, *, demo: bool) -> None:
     supervisor = Supervisor(home)
     for name in sharing.embedded_servers(home):
         supervisor.add(Child(name, partial(sharing.revive, home, name)))
-    if management.may_need_migration(home):
-        migrate = _manage("migrate", "--no-input", "--skip-checks", "--verbosity=0")
-        _step(supervisor, "migrate the database", migrate)
+    if management.require_fit(home):
+        _step(supervisor, "migrate the database", python.command("memguard_site.serving.upgrade"))
     _step(supervisor, "prepare the encoder", python.command("memguard_site.embedded.encoder"))
     if bubblewrap.is_wanted(home):
         python.run(home, "setup", bubblewrap.command(), meanwhile=supervisor.tick)
     say("Starting the web server, the worker and the scheduler.")
     for child in _application(home, port, web_workers):
         supervisor.add(child)
-    _wait_until_ready(supervisor, port)
-    bootstrap = _manage("bootstrap", f"--url=http://{application.HOST}:{port}", *(["--demo"] if demo else []))
+    _wait_until_ready(supervisor, url)
+    bootstrap = _manage("bootstrap", f"--url={outbound.public_url(home)}", *(["--demo"] if demo else []))
     _step(supervisor, "set up the first workspace", bootstrap)
     say(f"Logs are in {home.logs_dir}.")
     while True:
@@ -107,9 +103,9 @@ def _step(supervisor: Supervisor, purpose: str, command: list[str]) -> None:
         raise StartError(f"Could not {purpose}.")
 
 
-def _wait_until_ready(supervisor: Supervisor, port: int) -> None:
+def _wait_until_ready(supervisor: Supervisor, url: str) -> None:
     deadline = time.monotonic() + READY_SECONDS
-    while problem := _readiness_problem(port):
+    while problem := readiness_problem(url):
         supervisor.tick()
         if failing := supervisor.failing():
             raise StartError(f"Could not start: {', '.join(failing)}.")
@@ -118,9 +114,9 @@ def _wait_until_ready(supervisor: Supervisor, port: int) -> None:
         time.sleep(TICK_SECONDS)
 
 
-def _readiness_problem(port: int) -> str | None:
+def readiness_problem(url: str) -> str | None:
     # Unlike urllib, http.client never goes through a proxy.
-    with closing(http.client.HTTPConnection(application.HOST, port, timeout=5)) as connection:
+    with closing(http.client.HTTPConnection(url.removeprefix("http://"), timeout=5)) as connection:
         try:
             connection.request("GET", "/readyz")
             reply = connection.getresponse()

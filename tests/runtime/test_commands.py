@@ -15,11 +15,11 @@ MANAGE = str(Path(__file__).parents[2] / "manage.py")
         (["-m", "memguard_site", "--help"], "usage: memguard"),
         (["-m", "memguard_site", "--version"], "memguard 0."),
         (["-m", "memguard_site", "key", "create", "--help"], "--max-source"),
-        ([MANAGE, "check"], "no issues"),
+        ([MANAGE, "check", "--deploy", "--fail-level=WARNING"], "no issues (0 silenced)"),
     ],
 )
 def test_some_commands_start_nothing(home, launch, arguments, expected):
-    command = launch.python(home, *arguments)
+    command = launch.python(home, *arguments, MEMGUARD_PUBLIC_URL="https://memguard.example")
     assert command.finish() == 0
     assert expected in command.out
     assert not home.postgres_dir.exists()

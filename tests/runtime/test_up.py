@@ -6,9 +6,8 @@ from functools import partial
 
 import psutil
 import pytest
-from django.db.migrations.loader import MigrationLoader
 
-from memguard_site.embedded import management, services
+from memguard_site.embedded import services
 from tests.runtime.harness import eventually, free_port, kill_all, pid_of, processes_in, running, sql, status
 
 MEMORIES = "/api/v1/memories/?subject=anna"
@@ -33,9 +32,10 @@ def kill_every_child_and_wait_for_new_ones(home, port):
     assert running(pools) == []
 
 
-def start_afresh_and_stop_with_ctrl_c(home, launch, port):
+def start_afresh(home, launch, port):
     first = launch.up(home, port)
-    key = printed_key(first)
+    web, worker = (psutil.Process(pid_of(home, name)) for name in ("web", "worker"))
+    assert all(one.nice() > web.nice() for one in (worker, *worker.children())) or web.nice() == 19
     assert listeners(home) == {("127.0.0.1", port)}
     with ExitStack() as idle:
         for _ in range(200):
@@ -46,22 +46,16 @@ def start_afresh_and_stop_with_ctrl_c(home, launch, port):
     assert second.finish() == 1
     assert "already running" in second.err
     assert status(port, "/readyz") == 200
+    return first
 
-    assert first.stop() == 0
+
+def stop_with_ctrl_c(home, up, key):
+    assert up.stop() == 0
     assert processes_in(home) == []
     assert list(home.run_dir.glob("*.pid")) == []
     logs = "".join(log.read_text() for log in home.logs_dir.iterdir())
     assert key not in logs
     assert "superuser privileges" not in logs
-    return key
-
-
-def take_over_from_a_command(home, restart):
-    with services(home):
-        started = sql(home, "SELECT pg_postmaster_start_time()")
-        up = restart()
-    assert sql(home, "SELECT pg_postmaster_start_time()") == started
-    return up
 
 
 def kill_the_supervisor_and_restart(home, up, restart):
@@ -70,6 +64,14 @@ def kill_the_supervisor_and_restart(home, up, restart):
     assert orphans
     up = restart()
     assert running(orphans) == []
+    return up
+
+
+def take_over_from_a_command(home, restart):
+    with services(home):
+        started = sql(home, "SELECT pg_postmaster_start_time()")
+        up = restart()
+    assert sql(home, "SELECT pg_postmaster_start_time()") == started
     return up
 
 
@@ -89,50 +91,33 @@ def test_a_home_keeps_its_data_through_ctrl_c_and_kill_9_and_restarts_without_th
     for module in ("celery", "granian", "django"):
         (launch.folder / f"{module}.py").write_text("raise SystemExit('imported from the current folder')")
     port = free_port()
-    key = start_afresh_and_stop_with_ctrl_c(home, launch, port)
-    restart = partial(launch.up, home, port, **dead_end.environment)
-
-    up = take_over_from_a_command(home, restart)
-    assert status(port, MEMORIES, key) == 200
+    up = start_afresh(home, launch, port)
+    key, restart = printed_key(up), partial(launch.up, home, port, **dead_end.environment)
 
     kill_every_child_and_wait_for_new_ones(home, port)
     up = kill_the_supervisor_and_restart(home, up, restart)
+    assert status(port, MEMORIES, key) == 200
 
     kill_everything_and_damage_the_schedule(home, up)
-    up = restart()
+    up = take_over_from_a_command(home, restart)
     assert status(port, MEMORIES, key) == 200
-    assert up.stop(signal.SIGHUP) == 0
-    assert processes_in(home) == []
+    stop_with_ctrl_c(home, up, key)
     assert dead_end.requests == []
 
 
-def test_a_home_can_use_the_urls_of_another_and_leaves_it_running(home, launch, server, tenant):
-    port, key, host = free_port(), tenant.agent.secret, server.home
-    keys = ("secret_key", "encryption_key", "fingerprint_key", "audit_key")
-    shared = {f"MEMGUARD_{name.upper()}": host.secret(name) for name in keys}
-    up = launch.up(home, port, DATABASE_URL=host.database_url, REDIS_URL=host.redis_url, **shared)
-    assert status(port, MEMORIES, key) == 200
-    assert {file.stem for file in home.run_dir.glob("*.pid")} == {"web", "worker", "scheduler"}
-    assert up.stop() == 0
-    assert status(server.port, MEMORIES, key) == 200
-
-
-def test_a_start_migrates_unless_the_database_has_every_migration(home, server):
-    assert management.shipped_migrations() == set(MigrationLoader(None).disk_migrations)
-    assert not management.may_need_migration(server.home)
-    with services(home):
-        assert management.may_need_migration(home)
-        all_but_one = ", ".join(map(str, sorted(management.shipped_migrations())[1:]))
-        sql(home, f"CREATE TABLE django_migrations (app, name) AS VALUES {all_but_one}")
-        assert management.may_need_migration(home)
-
-
-@pytest.mark.parametrize("moment", ["postgres/partial", "run/setup.pid", "run/worker.pid"])
-def test_a_signal_during_start_up_leaves_nothing(home, launch, moment):
+@pytest.mark.parametrize(
+    ("moment", "number"),
+    [
+        ("postgres/partial", signal.SIGTERM),
+        ("run/setup.pid", signal.SIGHUP),
+        ("run/worker.pid", signal.SIGTERM),
+    ],
+)
+def test_a_signal_during_start_up_leaves_nothing(home, launch, moment, number):
     up = launch.memguard(home, "up", f"--port={free_port()}")
     eventually((home.path / moment).exists)
     children = psutil.Process(up.process.pid).children(recursive=True)
-    assert up.stop(signal.SIGTERM) == 0
+    assert up.stop(number) == 0
     assert running(children) + processes_in(home) == []
     assert "Traceback" not in up.err
 

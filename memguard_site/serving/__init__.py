@@ -1,0 +1,1 @@
+"""The web server, the worker and the scheduler as separate commands, and the checks before a start."""
