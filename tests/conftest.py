@@ -36,6 +36,7 @@ with python.loading():
 # The files that take longest. Begun last, they would leave one process working alone.
 SLOWEST = (
     "test_up.py",
+    "test_several.py",
     "test_recovery.py",
     "test_runs.py",
     "test_wheel.py",

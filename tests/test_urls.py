@@ -30,6 +30,7 @@ PARAMETER = re.compile(r"<(?:(\w+):)?(\w+)>")
 PUBLIC = {
     *("healthz", "readyz", "api/schema/", "api/docs/", "api/v1/", "sign-in/", "sign-out/"),
     "api/schema/export/",
+    "metrics",  # it asks for a token of its own
     *("password/reset/", "password/reset/<str:uidb36>/<str:key>/", "join/<str:token>/"),
 }
 

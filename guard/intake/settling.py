@@ -25,7 +25,7 @@ from guard.memories import graph, indexing, labelling, lifecycle, records, vault
 from guard.memories.lifecycle import Placement
 from guard.memories.locks import draining, lock_subjects
 from guard.memories.models import Archival, Edge, Memory, Passage
-from guard.outbox import broker
+from guard.outbox import broker, tallies
 from guard.policy import tuning, versions
 from guard.policy.judges import Hearing
 from guard.screening import classing
@@ -96,6 +96,9 @@ def _settle_chunk(workspace_id: UUID, memories: list[Memory], parents: Sequence[
         rows.insert(passage for item in kept for passage in item.passages)
         rows.insert(edge for item in kept for edge in item.edges)
     broker.wake(ids)
+    for memory in (item.memory for item in examined):
+        waited = timezone.now() - memory.created_at
+        tallies.observe(tallies.WRITES, (str(memory.verdict),), waited.total_seconds())
     broker.mark_worker_alive()
 
 

@@ -177,7 +177,7 @@ def _answer(
         kind = ask(_endpoint(stored), question)
     except llm.LlmError as error:
         usage.update(failures=F("failures") + 1)
-        logger.warning("The LLM of workspace %s failed: %s", workspace_id, error)
+        logger.warning("The LLM of workspace %s failed: %s", workspace_id, str(error))
         raise
     answer = JudgeAnswer(question_hash=key, workspace_id=workspace_id, kind=kind)
     JudgeAnswer.objects.bulk_create([answer], ignore_conflicts=True)

@@ -9,7 +9,7 @@ from memguard_site import cli
 from memguard_site.doctor import contents, database, examining, running, setup
 from memguard_site.doctor.patient import KEYS, Patient
 from memguard_site.doctor.results import Status
-from memguard_site.embedded import management, postgres
+from memguard_site.embedded import postgres, schema
 from tests.runtime.harness import free_port
 from tests.tenant import ROUTING
 
@@ -99,8 +99,8 @@ def test_a_check_that_breaks_or_hangs_is_a_result(home):
     [(lambda known: known | {("memories", "9999_x")}, "Not yet applied"), (lambda known: set(), "newer")],
 )
 def test_a_database_of_another_version_is_told_apart(server, monkeypatch, change, told):
-    shipped = change(management.shipped_migrations())
-    monkeypatch.setattr(management, "shipped_migrations", lambda: shipped)
+    shipped = dict.fromkeys(change(set(schema.shipped())), frozenset())
+    monkeypatch.setattr(schema, "shipped", lambda: shipped)
     (result,) = troubles(database.examine(Patient(server.home.path)))
     assert told in result.detail
 
