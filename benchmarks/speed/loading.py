@@ -189,7 +189,7 @@ def _statements(copies: Copies) -> list[str]:
         "relation": "'new'",
     }
     if copies.space_id:
-        memory["trust"] = "'verified'"
+        memory |= {"trust": "'verified'", "reviewed": "true"}
     passage = {"memory_id": "plan.id", "position": "0", "embedding": "l2_normalize(centre + shift)"}
     noisy = f"JOIN noise ON noise.place = mod(n, {NOISES}) WHERE centre IS NOT NULL"
     statements = [_copy(Memory, "seed", memory, "", ["sequence"]), _copy(Passage, "", passage, noisy, ["id"])]

@@ -9,18 +9,13 @@ from contextlib import contextmanager
 
 from celery import Celery
 
-ARGUMENTS = [
-    *("worker", "--queues=writes", "--pool=prefork", "--concurrency=2", "--hostname=short@%h"),
-    *("--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=WARNING"),
-]
-
 
 @contextmanager
-def beside(app: Celery) -> Iterator[None]:
+def beside(app: Celery, arguments: list[str]) -> Iterator[None]:
     """It is forked, to share what the worker has loaded. When either stops, so does the other."""
     pid = os.fork()
     if not pid:
-        sys.exit(app.start(ARGUMENTS))
+        sys.exit(app.start(arguments))
     leaving = threading.Event()
 
     def watch() -> None:
