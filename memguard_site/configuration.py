@@ -13,7 +13,7 @@ from memguard_site.monitoring import options
 _READERS = (
     *(outbound.smtp, outbound.sender, outbound.private_networks, outbound.given_public_url),
     *(network.trusted_proxies, network.bind_address, network.hsts_seconds),
-    *(options.log_level, options.metrics_token),
+    *(options.log_level, options.metrics_token, options.backlog_limit),
 )
 
 
