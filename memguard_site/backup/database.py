@@ -164,3 +164,8 @@ def _column(statement: str, *parameters: Any) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(statement, parameters or None)
         return [row[0] for row in cursor.fetchall()] if cursor.description else []
+
+
+def shipped() -> set[tuple[str, str]]:
+    on_disk = schema.shipped()
+    return set(on_disk).union(*on_disk.values())

@@ -75,3 +75,15 @@ def _execute(argv: Sequence[str]) -> None:
     from django.core.management import execute_from_command_line
 
     execute_from_command_line(list(argv))
+
+
+# Earlier names of what is now in `schema`.
+LIBRARY_APPS = schema.LIBRARY_APPS
+
+
+def may_need_migration(home: Home) -> bool:
+    return schema.needs_upgrade(home)
+
+
+def shipped_migrations() -> set[tuple[str, str]]:
+    return set(schema.shipped())

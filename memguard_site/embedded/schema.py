@@ -43,6 +43,13 @@ def require_known(applied: Set[Migration]) -> None:
             f"The database is newer than this MemGuard: it has the migration {named(newer)}. Upgrade "
             "MemGuard, or restore the backup from before the upgrade into an empty database."
         )
+    on_disk = shipped()
+    for replaced in on_disk.values():
+        if replaced & applied and (missing := replaced - applied - on_disk.keys()):
+            raise StartError(
+                f"The database is older than the first format: it lacks the migration {named(missing)}. "
+                "Start it once with commit 441e2dd, and then with this version."
+            )
 
 
 def needs_upgrade(home: Home) -> bool:

@@ -26,7 +26,7 @@ def add_parsers(commands: Any) -> None:
         type=_number_up_to(64),
         default=2,
         metavar="N",
-        help="processes in each of two lanes (default 2)",
+        help="for each lane (default 2)",
     )
     add("scheduler", "run only a scheduler of periodic work")
     migrate = add("migrate", "back up and upgrade the database", "Stop the older version first.")

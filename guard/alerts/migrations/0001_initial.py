@@ -12,8 +12,8 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("memories", "0005_classes"),
-        ("workspaces", "0004_classes"),
+        ("memories", "0001_first_format"),
+        ("workspaces", "0001_first_format"),
     ]
 
     operations = [

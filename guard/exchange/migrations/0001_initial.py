@@ -10,8 +10,8 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("memories", "0006_incidents"),
-        ("workspaces", "0005_accounts"),
+        ("memories", "0001_first_format"),
+        ("workspaces", "0001_first_format"),
     ]
 
     operations = [

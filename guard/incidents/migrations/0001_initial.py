@@ -11,7 +11,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("workspaces", "0004_classes"),
+        ("workspaces", "0001_first_format"),
     ]
 
     operations = [

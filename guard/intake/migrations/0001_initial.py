@@ -7,7 +7,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("workspaces", "0001_initial"),
+        ("workspaces", "0001_first_format"),
     ]
 
     operations = [

@@ -10,9 +10,9 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("memories", "0005_classes"),
+        ("memories", "0001_first_format"),
         ("skills", "0001_initial"),
-        ("workspaces", "0004_classes"),
+        ("workspaces", "0001_first_format"),
     ]
 
     operations = [

@@ -32,9 +32,9 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("conversations", "0005_skills"),
-        ("memories", "0004_stated_when_written"),
-        ("workspaces", "0003_engine"),
+        ("conversations", "0001_first_format"),
+        ("memories", "0001_first_format"),
+        ("workspaces", "0001_first_format"),
     ]
 
     operations = [

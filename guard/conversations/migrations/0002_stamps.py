@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("conversations", "0006_incidents"),
+        ("conversations", "0001_first_format"),
     ]
 
     operations = [

@@ -5,8 +5,8 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("review", "0003_signatures"),
-        ("workspaces", "0005_accounts"),
+        ("review", "0001_first_format"),
+        ("workspaces", "0001_first_format"),
     ]
 
     operations = [

@@ -5,8 +5,8 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("memories", "0006_incidents"),
-        ("workspaces", "0005_accounts"),
+        ("memories", "0001_first_format"),
+        ("workspaces", "0001_first_format"),
     ]
 
     operations = [

@@ -1,14 +1,22 @@
 import uuid
 
+import django.contrib.postgres.fields
 import django.db.models.deletion
+import django.utils.timezone
 from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
+    replaces = [
+        ("review", "0001_initial"),
+        ("review", "0002_detector_and_user_answers"),
+        ("review", "0003_signatures"),
+    ]
+
     initial = True
 
     dependencies = [
-        ("workspaces", "0001_initial"),
+        ("workspaces", "0001_first_format"),
     ]
 
     operations = [
@@ -19,6 +27,7 @@ class Migration(migrations.Migration):
                 ("ruling", models.TextField()),
                 ("decider_id", models.UUIDField(null=True)),
                 ("decider_name", models.TextField()),
+                ("by_user", models.BooleanField(default=False)),
                 ("sealed_reason", models.TextField(default="")),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("undone_at", models.DateTimeField(null=True)),
@@ -47,6 +56,7 @@ class Migration(migrations.Migration):
                 ("source_class", models.TextField()),
                 ("group", models.TextField()),
                 ("reason", models.TextField()),
+                ("detector", models.TextField(default="rules")),
                 ("stakes", models.TextField()),
                 ("gravity", models.PositiveSmallIntegerField()),
                 ("needs_check", models.BooleanField(default=False)),
@@ -78,6 +88,52 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.RESTRICT,
                         related_name="cases",
                         to="review.decision",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Signature",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("subject", models.TextField()),
+                ("ruling", models.TextField()),
+                ("proposal", models.TextField()),
+                ("whole_group", models.BooleanField(default=False)),
+                ("signer_id", models.UUIDField(null=True)),
+                ("signer_name", models.TextField()),
+                ("person_id", models.UUIDField(null=True)),
+                ("sealed_reason", models.TextField(default="")),
+                ("sealed_edit", models.TextField(default="")),
+                (
+                    "classes",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(), default=list, size=None
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "case",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="signature",
+                        to="review.case",
+                    ),
+                ),
+                (
+                    "decision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="signatures",
+                        to="review.decision",
+                    ),
+                ),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.workspace",
                     ),
                 ),
             ],
