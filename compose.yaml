@@ -49,7 +49,9 @@ services:
     restart: unless-stopped
     shm_size: 256mb
     # A failed statement can quote a memory, which erasure could not reach in a log.
-    command: postgres -c shared_buffers=256MB -c jit=off -c log_min_error_statement=panic -c log_error_verbosity=terse
+    command: >-
+      postgres -c shared_buffers=256MB -c jit=off -c autovacuum_analyze_scale_factor=0.02
+      -c log_min_error_statement=panic -c log_error_verbosity=terse
     environment:
       POSTGRES_USER: memguard
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}

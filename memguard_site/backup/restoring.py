@@ -36,8 +36,11 @@ def require_room(backup: Archive, *, replace: bool) -> None:
     # This needs Django to be set up.
     from guard.upkeep import rotation
 
-    if schema.unknown({(app, name) for app, name in backup.manifest.migrations}):
+    migrations = {(app, name) for app, name in backup.manifest.migrations}
+    if schema.unknown(migrations):
         raise archive.too_new(backup.manifest.version)
+    # It may also be too old.
+    schema.require_known(migrations)
     if not processes.wait_until(lambda: not rotation.other_connections(), LINGER_SECONDS):
         raise StartError("Something else is connected to the database. Stop it first. Nothing was changed.")
     if not replace and not database.is_empty():

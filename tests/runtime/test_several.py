@@ -6,16 +6,21 @@ import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from uuid import uuid4
 from zipfile import ZipFile
 
 import httpx2
 import psutil
 import pytest
+from celery import Celery
+from celery.beat import Scheduler
 from prometheus_client.parser import text_string_to_metric_families
 
 from guard.audit import chain
 from guard.outbox import broker
 from memguard_site.home import SHARED_KEYS, Home, variable_of
+from memguard_site.monitoring import presence
+from memguard_site.serving import beat
 from tests.runtime.harness import eventually, free_port, pid_of, sql, status
 from tests.runtime.tls_proxy import nginx
 from tests.tenant import Api
@@ -28,12 +33,16 @@ WRITES_EACH = 6
 
 @contextmanager
 def suspended(home, name):
+    """Not the pool's processes, which may hold locks and take no work by themselves."""
     main = psutil.Process(pid_of(home, name))
-    main.suspend()
+    lanes = [main, *(child for child in main.children() if child.children())]
+    for lane in lanes:
+        lane.suspend()
     try:
         yield
     finally:
-        main.resume()
+        for lane in lanes:
+            lane.resume()
 
 
 def scrape(port):
@@ -159,6 +168,18 @@ def shared(server):
     keys = {variable_of(name): server.home.secret(name) for name in SHARED_KEYS}
     yield {"DATABASE_URL": server.home.database_url, "REDIS_URL": server.home.redis_url, **keys}
     sql(server.home, "COMMENT ON TABLE django_migrations IS NULL")
+
+
+def test_of_two_schedulers_one_sends_a_task_that_is_due(server, monkeypatch):
+    sent, app = [], Celery(set_as_current=False, fixups=[])
+    app.conf.beat_schedule = {uuid4().hex: {"task": "hourly", "schedule": 3600}}
+    app.conf.result_expires = None
+    monkeypatch.setattr(Scheduler, "apply_entry", lambda _self, entry, _producer: sent.append(entry.task))
+    monkeypatch.setattr(presence, "mark", lambda _role: None)
+    monkeypatch.setattr(beat.Stateless, "producer", None)
+    for scheduler in (beat.Stateless(app), beat.Stateless(app)):
+        assert scheduler.tick() == 0
+    assert sent == ["hourly"]
 
 
 # One story, since each start is slow.
