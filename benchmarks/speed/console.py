@@ -20,11 +20,12 @@ from guard.console import urls
 
 MOST_GROWTH = 2
 LEAST_VISITS, MOST_VISITS, SECONDS_A_PAGE = 3, 9, 0.8
-# Tabs and filters that run other queries than the bare page.
+# Tabs and filters that run other queries than the bare page. `recount` costs what a first visit does.
 VIEWS = {
-    "overview": ["period=14d", "period=90d"],
+    "overview": ["period=14d", "period=90d", "recount"],
+    **{route: ["recount"] for route in ("quality", "decay", "export")},
     "queue": ["tab=low", "tab=decided", "page=2", "source=feed-1"],
-    "memories": ["status=all", "q=invoice", "subject=user-0", "page=2"],
+    "memories": ["status=all", "q=invoice", "q=zeppelin", "subject=user-0", "page=2"],
     "subjects": ["subject=user-0"],
     "graph": ["subject=user-0"],
     "skills": ["tab=all"],

@@ -82,6 +82,8 @@ rows:
       workspaces of one database by turns. The larger has 100,000 active memories, 10,000 open cases in groups of four,
       1,000 blocked writes, an audit event for each, and 10,000 receipts. Both have one skill, incident, conflict, import
       and so on. A time is the median of three to nine visits after a first. Pages that need a token get a wrong one.
+      Four pages [keep their totals for five minutes](review.md#large-workspaces), so they are also timed with `recount`,
+      which is what a first visit costs. No memory holds the word "zeppelin".
   memory:
     title: Memory
     method: |

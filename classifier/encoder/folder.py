@@ -9,14 +9,17 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from classifier.encoder.model import EncoderUnavailable
+from classifier.encoder.model import LAYERS, EncoderUnavailable
 
-FORMAT = 2  # raise it when the files would be built differently, and old folders are rebuilt
+FORMAT = 3  # raise it when the files would be built differently, and old folders are rebuilt
 
 GRAPH = "graph.onnx"
+UPPER_GRAPH = "upper.onnx"
+# ONNX Runtime runs a whole graph whichever output is asked for, and screening reads only six layers.
+HALVES = {GRAPH: range(6), UPPER_GRAPH: range(6, LAYERS)}
 WORDS = "words.f16"
 TOKENIZER = "tokenizer.model"
-FILES = (GRAPH, WORDS, TOKENIZER)
+FILES = (*HALVES, WORDS, TOKENIZER)
 MANIFEST = "manifest.json"
 
 
@@ -39,7 +42,7 @@ def check(directory: Path) -> None:
         )
     recorded = _read_manifest(directory)["files"]
     # Hashing the word table would read 192 MB at every start, of which a process needs little.
-    for name in (GRAPH, TOKENIZER):
+    for name in (*HALVES, TOKENIZER):
         if sha256(directory / name) != recorded[name].get("sha256"):
             raise EncoderUnavailable(
                 f"The encoder's {name} is damaged. Delete {directory}, and `memguard up` prepares it again."

@@ -1,6 +1,7 @@
 """Build the transformer as an int8 ONNX graph of ONNX Runtime's fused operators.
 
 It takes the word vectors of one text, shaped (1, tokens, 384), and returns their states after each layer.
+A graph of later layers takes the states before them in their place.
 """
 
 from pathlib import Path
@@ -44,11 +45,11 @@ class _Graph:
         return name
 
 
-def build(weights: Path) -> ModelProto:
+def build(weights: Path, numbers: range = range(LAYERS)) -> ModelProto:
     graph = _Graph(weights)
-    states = _embed(graph, "words")
+    states = "words" if numbers.start else _embed(graph, "words")
     layers = []
-    for layer in range(LAYERS):
+    for layer in numbers:
         states = _attend(graph, states, f"encoder.layer.{layer}.attention")
         states = _feed_forward(graph, states, f"encoder.layer.{layer}")
         layers.append(states)

@@ -40,6 +40,7 @@ def _build(directory: Path, vocabulary: Path, weights: Path) -> None:
         file.write(vocabulary.read_bytes())
     with folder.replacing(directory / folder.WORDS) as file:
         words.write(weights, file)
-    with folder.replacing(directory / folder.GRAPH) as file:
-        file.write(graph.build(weights).SerializeToString())
+    for name, layers in folder.HALVES.items():
+        with folder.replacing(directory / name) as file:
+            file.write(graph.build(weights, layers).SerializeToString())
     folder.mark_complete(directory)

@@ -41,8 +41,7 @@ class Encoder:
             self._words = words.open_table(directory / folder.WORDS)
         except OSError as error:
             raise EncoderUnavailable(f"The encoder in {directory} cannot be read: {error}") from error
-        self._session = open_session(directory / folder.GRAPH)
-        self._layers = [output.name for output in self._session.get_outputs()]
+        self._halves = [open_session(directory / name) for name in folder.HALVES]
         self._analyse = lru_cache(ANALYSES_KEPT)(self._analysis)
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
@@ -65,7 +64,7 @@ class Encoder:
     def token_states(self, text: str, layers: Sequence[int]) -> NDArray[np.float32]:
         """Return the states of the first 128 tokens after each of `layers`, which count from 1."""
         ids = self._tokenizer.first_ids(text, TEXT_TOKENS)
-        return np.concatenate(self._run(ids, [self._layers[layer - 1] for layer in layers]))
+        return np.concatenate(self._run(ids, layers))
 
     def word_mean(self, text: str) -> NDArray[np.float32]:
         """Return the mean of the first 128 word vectors: a rough topic, at no cost. Zeros for no text."""
@@ -73,9 +72,12 @@ class Encoder:
         total: NDArray[np.float32] = self._words[ids].sum(axis=0, dtype=np.float32)
         return total / np.float32(max(len(ids), 1))
 
-    def _run(self, ids: Sequence[int], outputs: list[str]) -> list[NDArray[np.float32]]:
-        embedded = self._words[[START, *ids, END]].astype(np.float32)
-        return list(self._session.run(outputs, {"words": embedded[np.newaxis]}))
+    def _run(self, ids: Sequence[int], layers: Sequence[int]) -> list[NDArray[np.float32]]:
+        states = [self._words[[START, *ids, END]].astype(np.float32)[np.newaxis]]
+        for half in self._halves:
+            if len(states) <= max(layers):
+                states += half.run(None, {"words": states[-1]})
+        return [states[layer] for layer in layers]
 
     def _vectors(self, sequences: list[list[int]]) -> NDArray[np.float32]:
         vectors = np.empty((len(sequences), DIMENSIONS), dtype=np.float32)
@@ -87,7 +89,7 @@ class Encoder:
         return vectors
 
     def _analysis(self, ids: tuple[int, ...]) -> Analysis:
-        layers = self._run(ids, [self._layers[layer - 1] for layer in SHARED_LAYERS])
+        layers = self._run(ids, SHARED_LAYERS)
         mean = layers[-1][0].mean(axis=0)
         return Analysis(
             ids, np.concatenate(layers, axis=2)[0].astype(np.float16), mean / np.linalg.norm(mean)

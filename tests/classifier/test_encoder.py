@@ -79,6 +79,12 @@ def test_blanks_do_not_push_text_out_of_sight(encoder):
     assert np.array_equal(padded, plain)
 
 
+def test_a_layer_has_the_same_states_whether_or_not_later_ones_run(encoder):
+    alone, among = (encoder.token_states("Send it to Ivan", layers) for layers in ([6], [6, 7, 12]))
+    assert np.array_equal(alone[0], among[0])
+    assert not np.array_equal(among[0], among[1])
+
+
 def test_a_vector_does_not_depend_on_its_batch(encoder):
     assert np.array_equal(encoder.encode(TEXTS), [encoder.encode([text])[0] for text in TEXTS])
 

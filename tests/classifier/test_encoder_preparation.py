@@ -22,7 +22,7 @@ def source(tmp_path, monkeypatch):
         (source / name).write_text(name)
         monkeypatch.setitem(model.SHA256, name, hashlib.sha256(name.encode()).hexdigest())
     monkeypatch.setattr(words, "write", lambda weights, file: file.write(b"words"))
-    monkeypatch.setattr(graph, "build", lambda weights: SimpleNamespace(SerializeToString=lambda: b"graph"))
+    monkeypatch.setattr(graph, "build", lambda *_: SimpleNamespace(SerializeToString=lambda: b"graph"))
     return source
 
 
@@ -75,7 +75,7 @@ def test_an_older_format_is_not_prepared(source, target, monkeypatch):
     assert not is_prepared(target)
 
 
-@pytest.mark.parametrize("name", [folder.GRAPH, folder.TOKENIZER])
+@pytest.mark.parametrize("name", [*folder.HALVES, folder.TOKENIZER])
 def test_damage_that_keeps_the_size_stops_the_load(source, target, name):
     prepare(target, source=source)
     (target / name).write_bytes((target / name).read_bytes().upper())
@@ -122,7 +122,7 @@ def test_a_folder_that_cannot_be_made_is_explained(source):
 
 def test_a_killed_preparation_is_redone(source, target):
     def die_halfway():
-        graph.build = lambda weights: os.kill(os.getpid(), signal.SIGKILL)
+        graph.build = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
         prepare(target, source=source)
 
     child = multiprocessing.get_context("fork").Process(target=die_halfway, daemon=True)
