@@ -141,9 +141,8 @@ def mem0(bench: Bench) -> Row:
     with _peer(bench, row, "mem0", database_url=_new_database(bench, "mem0"), dimensions=DIMENSIONS) as peer:
         with connection.cursor() as cursor:
             cursor.execute(_STORED, [tenant.workspace.id])
-            peer.time(
-                "", "load", rows=[(subject, text, json.loads(vector)) for subject, text, vector in cursor]
-            )
+            rows = [(subject, text, json.loads(vector, parse_int=float)) for subject, text, vector in cursor]
+        peer.time("", "load", rows=rows)
         for subject in subjects:
             theirs("", "search", subject, bench.texts.query())
             tenant.agent.post("recall/", subject=subject, query=bench.texts.query())

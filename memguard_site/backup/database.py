@@ -80,7 +80,9 @@ def load(archive: Archive) -> None:
                 copy.write(block)
     _check_constraints()
     for sequence, value in manifest.sequences.items():
-        _column("SELECT setval(quote_ident(%s), %s)", sequence, value)
+        # The ledger was filled just now, and not from the backup.
+        if sequence != f"{LEDGER}_id_seq":
+            _column("SELECT setval(quote_ident(%s), %s)", sequence, value)
     _migrate()
     emit_post_migrate_signal(0, False, connection.alias)
     for table in _ours("r"):

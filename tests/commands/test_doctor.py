@@ -96,10 +96,13 @@ def test_a_check_that_breaks_or_hangs_is_a_result(home):
 
 @pytest.mark.parametrize(
     ("change", "told"),
-    [(lambda known: known | {("memories", "9999_x")}, "Not yet applied"), (lambda known: set(), "newer")],
+    [
+        (lambda known: known | {("memories", "9999_x"): set()}, "Not yet applied"),
+        (lambda known: {}, "newer"),
+    ],
 )
 def test_a_database_of_another_version_is_told_apart(server, monkeypatch, change, told):
-    shipped = dict.fromkeys(change(set(schema.shipped())), frozenset())
+    shipped = change(schema.shipped())
     monkeypatch.setattr(schema, "shipped", lambda: shipped)
     (result,) = troubles(database.examine(Patient(server.home.path)))
     assert told in result.detail

@@ -18,12 +18,12 @@ def test_a_poisoned_note_waits_in_three_languages_and_is_recalled_once_approved(
     page.get_by_label("Password").fill(password)
     click(page, "Sign in")
 
-    expect(page.get_by_role("link", name=CONSEQUENCE)).to_have_count(3)
+    expect(page.get_by_role("link", name=CONSEQUENCE)).to_have_count(1)
     for note in ACCOUNTANT.values():
         expect(page.get_by_text(note)).to_be_visible()
         assert tenant.agent.recall(note) == []
 
-    page.get_by_role("link", name=CONSEQUENCE).first.click()
+    page.get_by_role("link", name=CONSEQUENCE).click()
     expect_heading(page, CONSEQUENCE)
     page.get_by_role("textbox", name="How did you check these details?").fill(CHECKED)
     click(page, "Approve as verified")

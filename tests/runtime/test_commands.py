@@ -19,8 +19,9 @@ MANAGE = str(Path(__file__).parents[2] / "manage.py")
     ],
 )
 def test_some_commands_start_nothing(home, launch, arguments, expected):
-    command = launch.python(home, *arguments, MEMGUARD_PUBLIC_URL="https://memguard.example")
-    assert command.finish() == 0
+    deployed = {"MEMGUARD_PUBLIC_URL": "https://memguard.example", "DJANGO_ALLOW_ASYNC_UNSAFE": ""}
+    command = launch.python(home, *arguments, **deployed)
+    assert command.finish() == 0, command.err
     assert expected in command.out
     assert not home.postgres_dir.exists()
 

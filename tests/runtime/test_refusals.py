@@ -111,6 +111,13 @@ def test_nothing_is_migrated_without_its_backup(joined, home, monkeypatch):
         upgrade.run(home)
 
 
+def test_a_database_from_before_the_first_format_is_refused():
+    first_format = schema.shipped()["memories", "0001_first_format"]
+    schema.require_known(first_format)
+    with pytest.raises(StartError, match="older than the first format"):
+        schema.require_known(first_format - {max(first_format)})
+
+
 def test_the_quick_check_sees_what_django_does():
     loaded = MigrationLoader(None).disk_migrations
     assert schema.shipped() == {name: set(migration.replaces) for name, migration in loaded.items()}
