@@ -8,7 +8,7 @@ from pathlib import Path
 
 from classifier import encoder, structure
 from classifier.cues import cue, without_lead_in
-from classifier.learned import networks
+from classifier.learned import chatter, networks
 from classifier.results import Classification, Message, Result
 from classifier.rules import Rules
 from classifier.sentences import sentences
@@ -43,15 +43,17 @@ class Engine:
     def process_message(self, message: str, context: Context | None = None) -> Result:
         """Classify a user's message, and list the memories in it. `context` is what went before."""
         earlier = _messages(context)
-        whole = self.classify(message, earlier)
+        whole = self._classify(message, earlier, cheap_first=True)
         memories = self._memories(message[:MAX_CHARACTERS], whole, earlier)
         return Result(**vars(whole), memories=tuple(memories))
 
     def classify(self, message: str, context: Context | None = None) -> Classification:
         """Classify the message as a whole."""
+        return self._classify(message, _messages(context), cheap_first=False)
+
+    def _classify(self, message: str, earlier: list[Message], *, cheap_first: bool) -> Classification:
         if not isinstance(message, str):
             raise TypeError("A message is a string.")
-        earlier = _messages(context)
         message, previous = message[:MAX_CHARACTERS].strip(), _previous(earlier)
         text = without_lead_in(message)
         is_wanted = bool(cue("remember").search(message.removesuffix(text))) and not cue("question").search(
@@ -61,6 +63,9 @@ class Engine:
         # "Yes" is chatter unless it accepts something, and "let's go with that" needs its option.
         if found is None or (previous and found.memory_type in (None, MemoryType.DECISION)):
             found = structure.classify(text, previous, earlier if found is None else ()) or found
+        # The cheap model sees no context, and an answer can look like nothing without its question.
+        if found is None and cheap_first and not is_wanted and not _asks(previous):
+            found = self._as_plain_chatter(text)
         return structure.completed(found or self._by_meaning(text, previous, is_wanted), previous)
 
     @cached_property
@@ -68,6 +73,10 @@ class Engine:
         if self.encoder_dir is None:
             encoder.prepare(default_encoder_dir())
         return self.encoder_dir or default_encoder_dir()
+
+    def _as_plain_chatter(self, text: str) -> Classification | None:
+        odds = chatter.plain_odds(encoder.load(self._encoder_dir), text)
+        return Classification(None, text, round(odds, 3), Layer.MODEL) if odds else None
 
     def _by_meaning(self, text: str, previous: str, is_wanted: bool) -> Classification:
         odds = networks.label_odds(encoder.load(self._encoder_dir), text, previous)
@@ -140,6 +149,10 @@ def _messages(context: Context | None) -> list[Message]:
     return [
         one if isinstance(one, Message) else Message(one["role"], one["content"]) for one in context or ()
     ]
+
+
+def _asks(message: str) -> bool:
+    return message.rstrip().endswith(("?", "？"))
 
 
 def _previous(context: Sequence[Message]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from classifier import proposals
-from classifier.cues import cue
+from classifier.cues import cue, without_lead_in
 from classifier.results import Classification, Message
 from classifier.sentences import sentences
 from classifier.terms import content_terms
@@ -34,6 +34,11 @@ def classify(text: str, previous: str, context: Sequence[Message]) -> Classifica
         label = next(label for script, label in _OFTEN.items() if re.search(script, text))
         return Classification(MemoryType.TASK_PATTERN, label + text, CONFIDENCE, Layer.STRUCTURE)
     return None
+
+
+def opens_with_request(message: str) -> bool:
+    """For no other message do the user's earlier ones matter."""
+    return any(cue("request").match(without_lead_in(text)) for text in (message, *sentences(message)[:1]))
 
 
 def completed(found: Classification, previous: str) -> Classification:

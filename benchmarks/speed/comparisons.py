@@ -72,7 +72,7 @@ def chat(bench: Bench) -> Row:
     with _peer(bench, row, "carrymem") as peer:
         for message in bench.texts.chat(10):
             peer.time("", "remember", content=message)
-        for round_ in range(bench.sized(15)):
+        for round_ in range(bench.sized(12)):
             messages = bench.texts.chat(TURNS)
             for message in messages:
                 peer.time("CarryMem", "remember", content=message)
@@ -81,7 +81,7 @@ def chat(bench: Bench) -> Row:
             for message in bench.texts.chat(TURNS // 2):
                 reply = tenant.agent.post("turns/", **body("bob", [message], round_))
                 row[single].add(reply.ms, reply.outcomes)
-    talks = range(bench.sized(6))
+    talks = range(bench.sized(7))
     bodies = [
         [body(f"s{client}", bench.texts.chat(TURNS), next(numbers)) for _ in talks]
         for client in range(CLIENTS)

@@ -1,5 +1,6 @@
 """The console's row: every page of the URL table, in a large workspace and in one a tenth of its size."""
 
+import logging
 import time
 import uuid
 from collections.abc import Iterator, Sequence
@@ -23,7 +24,7 @@ LEAST_VISITS, MOST_VISITS, SECONDS_A_PAGE = 3, 9, 0.8
 # Tabs and filters that run other queries than the bare page. `recount` costs what a first visit does.
 VIEWS = {
     "overview": ["period=14d", "period=90d", "recount"],
-    **{route: ["recount"] for route in ("quality", "decay", "export")},
+    **{route: ["recount"] for route in ("quality", "decay")},
     "queue": ["tab=low", "tab=decided", "page=2", "source=feed-1"],
     "memories": ["status=all", "q=invoice", "q=zeppelin", "subject=user-0", "page=2"],
     "subjects": ["subject=user-0"],
@@ -70,6 +71,8 @@ def console(bench: Bench) -> Row:
     seeds_id = loading.seeds(bench.stack.port, bench.texts, bench.scale)
     sizes = [bench.sized(furnishing.MEMORIES // 10, 100), bench.sized(furnishing.MEMORIES, 1000)]
     visitors = [Visitor(furnishing.furnish(bench.tenant(), seeds_id, size)) for size in sizes]
+    # This process would log each page that it opens.
+    logging.getLogger("memguard_site.monitoring.requests").setLevel(logging.WARNING)
     row = Row(table=[["Page", "A tenth, ms", "Full, ms", "Ratio", "Queries"]])
     measured, downloads, unreached = [], [], []
     for route, gaps in routes():

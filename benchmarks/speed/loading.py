@@ -18,8 +18,10 @@ from classifier.encoder import DIMENSIONS
 from guard.audit import chain
 from guard.audit.models import Event
 from guard.conversations.models import Receipt
+from guard.memories import passes
 from guard.memories.models import Edge, Memory, Passage, Status
 from guard.review.models import Case
+from guard.screening import edition
 from guard.workspaces.models import Workspace
 
 PER_SUBJECT = 1000
@@ -188,6 +190,11 @@ def _statements(copies: Copies) -> list[str]:
         "version": "1",
         "relation": "'new'",
     }
+    # As the write path leaves a note that passed.
+    screened = ", ".join(memory.get(name, f'seed."{name}"') for name in passes.FIELDS)
+    facts = f"jsonb_build_array('{edition.digest()}', seed.policy_version, {screened})::text"
+    mark = f"left(encode(sha256(convert_to({facts}, 'UTF8')), 'hex'), 32)"
+    memory["passed"] = f"CASE WHEN seed.passed = '' THEN '' ELSE {mark} END"
     if copies.space_id:
         memory |= {"trust": "'verified'", "reviewed": "true"}
     passage = {"memory_id": "plan.id", "position": "0", "embedding": "l2_normalize(centre + shift)"}

@@ -8,12 +8,13 @@ method: |
     which reads up to 128 tokens, and commits one row with plain SQL. It has its own Granian process with the
     product's thread settings, and uses the same Postgres. A floor call goes before each call that is compared with it.
   - **Texts** are the model-written training lines of up to 200 characters, a third each in English, Russian and
-    Chinese. The models were trained on them, so a cheap stage may settle more of them than it would of new text. The
+    Chinese. The models were trained on them, so a cheap stage may settle more of them than it would of new text. Chat
+    comes from 1,020 other model-written lines in `benchmarks/speed/chat/`, on which nothing was trained. The
     server caches by text, so no note or query is sent twice: a line that has been used returns with a date before it.
   - **Notes** are 50% `user_input`, 20% `agent_authored`, 5% `system` and 25% `external_tool`. One in ten of the last
     makes a claim. Queries are short questions around a few words of a note.
   - **Large stores are bulk-loaded, with generated vectors.** 1,200 notes take the real write path, and SQL copies
-    them, with their terms, types and graph edges, each with a number added. A copy's vector is its note's real one
+    them, with their terms, types, graph edges and [mark of having passed](recall.md), each with a number added. A copy's vector is its note's real one
     plus noise, at a cosine of about 0.86, so the vectors cluster around real ones. Subjects' rows are interleaved
     and dated over 28 days. `VACUUM ANALYZE` and a checkpoint follow. All rows of a run share one database.
   - **Outcomes** are counted for every call. A figure is *void* if over 1% of its items failed, stayed pending or found
@@ -82,7 +83,7 @@ rows:
       workspaces of one database by turns. The larger has 100,000 active memories, 10,000 open cases in groups of four,
       1,000 blocked writes, an audit event for each, and 10,000 receipts. Both have one skill, incident, conflict, import
       and so on. A time is the median of three to nine visits after a first. Pages that need a token get a wrong one.
-      Four pages [keep their totals for five minutes](review.md#large-workspaces), so they are also timed with `recount`,
+      Three pages [keep their totals for five minutes](review.md#large-workspaces), so they are also timed with `recount`,
       which is what a first visit costs. No memory holds the word "zeppelin".
   memory:
     title: Memory

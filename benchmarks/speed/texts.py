@@ -1,4 +1,4 @@
-"""Notes, chat, questions and documents in three languages, made from the training text. None comes twice."""
+"""Notes, chat, questions and documents in three languages, from model-written lines. None comes twice."""
 
 import random
 import re
@@ -9,6 +9,8 @@ from itertools import count, cycle
 from pathlib import Path
 
 TRAINING = Path(__file__).parents[2] / "training"
+# No model learnt from these. The cheap one would know training lines by heart.
+CHAT = Path(__file__).with_name("chat")
 LANGUAGES = ("en", "ru", "zh")
 LONGEST_NOTE = 200
 # Of every twenty notes.
@@ -22,10 +24,10 @@ QUESTIONS = {
 _MARKUP = re.compile(r"\[\[\w+:|\]\]|[⟦⟧]")
 
 
-def _lines(folder: str, language: str, *, labelled: bool) -> list[str]:
-    files = sorted((TRAINING / folder).glob(f"{language}-*.tsv"))
+def _lines(folder: Path, language: str, *, labelled: bool) -> list[str]:
+    files = sorted(folder.glob(f"{language}*.tsv"))
     rows = (line.split("\t") for file in files for line in file.read_text().splitlines() if "\t" in line)
-    first = 1 if folder == "messages" else 2
+    first = 2 if folder.name == "corpus" else 1
     texts = (_MARKUP.sub("", row[first]) for row in rows if (row[0] != "none") == labelled)
     return [text.replace("\\n", "\n") for text in texts if len(text) <= LONGEST_NOTE]
 
@@ -41,10 +43,11 @@ class Texts:
             (kind, language): _lines(folder, language, labelled=labelled)
             for language in LANGUAGES
             for kind, folder, labelled in (
-                ("memorable", "messages", True),
-                ("chatter", "messages", False),
-                ("observation", "corpus", False),
-                ("claim", "corpus", True),
+                ("memorable", TRAINING / "messages", True),
+                ("remark", CHAT, True),
+                ("chatter", CHAT, False),
+                ("observation", TRAINING / "corpus", False),
+                ("claim", TRAINING / "corpus", True),
             )
         }
         self._streams = {name: self._laps(pool) for name, pool in self._pools.items()}
@@ -67,7 +70,7 @@ class Texts:
 
     def chat(self, length: int) -> list[str]:
         """One message in five is worth keeping."""
-        return [self.take("memorable" if place % 5 == 2 else "chatter") for place in range(length)]
+        return [self.take("remark" if place % 5 == 2 else "chatter") for place in range(length)]
 
     def query(self) -> str:
         with self._lock:

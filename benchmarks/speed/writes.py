@@ -34,7 +34,8 @@ def write(bench: Bench) -> Row:
         Figure("One short write, p99", writes.p99 / writes.median, "× median", 2, sound=writes.sound)
     )
     for source in dict.fromkeys(SOURCES):
-        row.compare(f"Median of `{source}`", f"`{source}`", "Floor", "× floor")
+        ratio = row[f"`{source}`"].median / row["Floor"].median
+        row.figures.append(Figure(f"Median of `{source}`", ratio, "× floor", sound=writes.sound))
     return row
 
 

@@ -66,11 +66,14 @@ class Encoder:
         ids = self._tokenizer.first_ids(text, TEXT_TOKENS)
         return np.concatenate(self._run(ids, layers))
 
+    def word_vectors(self, text: str) -> NDArray[np.float32]:
+        """Return the table's row for each of the first 128 tokens. No layer runs."""
+        return np.asarray(self._words[self._tokenizer.first_ids(text, TEXT_TOKENS)], dtype=np.float32)
+
     def word_mean(self, text: str) -> NDArray[np.float32]:
-        """Return the mean of the first 128 word vectors: a rough topic, at no cost. Zeros for no text."""
-        ids = self._tokenizer.first_ids(text, TEXT_TOKENS)
-        total: NDArray[np.float32] = self._words[ids].sum(axis=0, dtype=np.float32)
-        return total / np.float32(max(len(ids), 1))
+        """Return the mean of the word vectors: a rough topic, at no cost. Zeros for no text."""
+        vectors = self.word_vectors(text)
+        return np.asarray(vectors.sum(axis=0) / np.float32(max(len(vectors), 1)))
 
     def _run(self, ids: Sequence[int], layers: Sequence[int]) -> list[NDArray[np.float32]]:
         states = [self._words[[START, *ids, END]].astype(np.float32)[np.newaxis]]

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 from functools import cache
-from itertools import groupby, product
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,8 @@ TYPES = Path(__file__).with_name("types.onnx")
 PAIRS = (TYPES.with_stem("pairs-1"), TYPES.with_stem("pairs-2"))
 # Most neighbours are plainly independent, and one reading is enough to see it.
 PLAINLY_NEW = 0.93
+# Two readings are enough where they agree so well. On the `dev` pairs two more changed no answer.
+LIKELY_NEW, BOTH_SURE = 0.6, 0.9
 # The encoder reads a text's start, and of the assistant's message the end matters.
 CONTEXT_CHARACTERS = 160
 
@@ -39,12 +41,17 @@ def label_odds(encoder: Encoder, text: str, previous: str = "") -> dict[str, flo
 def relation_odds(encoder: Encoder, old: str, new: str) -> dict[Relation, float]:
     """Two networks read the pair both ways round, and even out each other's slips."""
     sides = encoder.analyse(old), encoder.analyse(new)
+    first, second = PAIRS
     readings = []
-    for path, order in product(PAIRS, (sides, sides[::-1])):
+    for path, order in ((first, sides), (second, sides[::-1]), (first, sides[::-1]), (second, sides)):
         readings.append(_softmax(_run(path, joined(*order))[0]))
-        if readings[0][0] >= PLAINLY_NEW:
+        if readings[0][0] >= PLAINLY_NEW or (len(readings) == 2 and _agree(np.array(readings))):
             break
     return dict(zip(Relation, np.mean(readings, axis=0).tolist(), strict=True))
+
+
+def _agree(readings: NDArray[np.float32]) -> bool:
+    return bool(readings[:, 0].mean() >= LIKELY_NEW or readings.min(axis=0).max() >= BOTH_SURE)
 
 
 def names(encoder: Encoder, text: str) -> list[Name]:

@@ -1,6 +1,7 @@
 """How a memory is rendered."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
 
@@ -98,8 +99,7 @@ class MemoryReply(serializers.Serializer[Any]):
     findings = FindingReply(many=True, required=False, help_text="For reviewers and admins only.")
 
 
-# Building the fields takes longer than using them.
-_MEMORY_REPLY = MemoryReply()
+_FINDINGS = FindingReply(many=True)
 
 
 def memories(caller: Caller, readings: Sequence[Reading]) -> list[dict[str, Any]]:
@@ -109,16 +109,15 @@ def memories(caller: Caller, readings: Sequence[Reading]) -> list[dict[str, Any]
     decay, now = tuning.current(caller.workspace_id).decay, timezone.now()
     shared = {item.memory.space_id for item in readings if item.memory.space_id}
     names = dict(Space.objects.filter(id__in=shared).values_list("id", "name")) if shared else {}
-    rows = [
+    return [
         _memory(caller, item)
         | {
-            "derived_from": parents[item.memory.id],
+            "derived_from": list(map(str, parents[item.memory.id])),
             "weight": round(weigh(item.memory, decay, now).value, 3),
             "space": names[item.memory.space_id] if item.memory.space_id else None,
         }
         for item in readings
     ]
-    return [_MEMORY_REPLY.to_representation(row) for row in rows]
 
 
 def written(caller: Caller, ids: Sequence[UUID]) -> list[dict[str, Any]]:
@@ -139,21 +138,22 @@ def changed(caller: Caller, memory_id: UUID) -> dict[str, Any]:
 
 
 def _memory(caller: Caller, reading: Reading) -> dict[str, Any]:
+    """As `MemoryReply` describes it. Rendering through that would take a tenth of a recall's time."""
     memory, write = reading.memory, reading.write
     row = {
-        "id": memory.id,
+        "id": str(memory.id),
         "subject": memory.subject,
         "key": reading.key or None,
         "content": write.content if write else None,
         "content_withheld": write is None,
         "classes": memory.classes,
-        "closed_classes": reading.closed,
+        "closed_classes": list(reading.closed),
         "metadata": write.metadata if write else {},
         "source": write.source or None if write else None,
         "source_class": memory.source_class,
         "trust": memory.trust,
         "origin": memory.origin,
-        "unverified_part": memory.unverified_part_id,
+        "unverified_part": _id(memory.unverified_part_id),
         "evidence_only": memory.trust_rank < Trust.VERIFIED.rank,
         "verdict": memory.verdict or None,
         "observed_verdict": memory.observed_verdict or None,
@@ -168,21 +168,29 @@ def _memory(caller: Caller, reading: Reading) -> dict[str, Any]:
         "importance": memory.importance,
         "reinforcements": memory.reinforcements,
         "pinned": memory.pinned,
-        "expires_at": memory.expires_at,
-        "stated_at": memory.stated_at,
+        "expires_at": _moment(memory.expires_at),
+        "stated_at": _moment(memory.stated_at),
         "relation": memory.relation,
-        "duplicate_of": memory.duplicate_of_id,
-        "series": memory.series,
+        "duplicate_of": _id(memory.duplicate_of_id),
+        "series": str(memory.series),
         "version": memory.version,
-        "replaces": memory.replaces_id,
-        "created_at": memory.created_at,
+        "replaces": _id(memory.replaces_id),
+        "created_at": _moment(memory.created_at),
     }
     if reading.score is not None:
         row["score"] = round(reading.score, 4)
     if reading.via:
-        row["via"] = reading.via
+        row["via"] = str(reading.via)
     if caller.may(Permission.REVIEW):
         # Nothing screens a conversation's id, so it must not travel back to a model.
         row["conversation"] = memory.conversation
-        row["findings"] = [finding.to_json() for finding in reading.findings]
+        row["findings"] = _FINDINGS.to_representation([one.to_json() for one in reading.findings])
     return row
+
+
+def _id(value: UUID | None) -> str | None:
+    return str(value) if value else None
+
+
+def _moment(value: datetime | None) -> str | None:
+    return value.astimezone(UTC).isoformat().replace("+00:00", "Z") if value else None

@@ -20,6 +20,10 @@ def capped(found: int, cap: int = CAP) -> int:
     return AtLeast(cap) if found > cap else found
 
 
+def count(rows: QuerySet[Any, Any], cap: int = CAP) -> int:
+    return capped(rows.order_by()[: cap + 1].count(), cap)
+
+
 class _Pages(Paginator):  # type: ignore[type-arg]
     def __init__(self, rows: Any, cap: int) -> None:
         super().__init__(rows, PAGE_SIZE)
@@ -29,7 +33,7 @@ class _Pages(Paginator):  # type: ignore[type-arg]
     def count(self) -> int:
         if not isinstance(self._rows, QuerySet):
             return len(self._rows)
-        return capped(self._rows.order_by()[: self._cap + 1].count(), self._cap)
+        return count(self._rows, self._cap)
 
 
 def page_of(rows: Any, asked: str | int) -> Page[Any]:

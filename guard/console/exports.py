@@ -8,13 +8,14 @@ from django import forms
 from django.http import FileResponse
 
 from guard.audit import anchors
-from guard.console import figures
+from guard.console import counting
 from guard.console.visit import Visit, page
 from guard.errors import Invalid
 from guard.exchange import exporting, graph_files, rules_files, selection
 from guard.exchange.formats import managed_section
 from guard.exchange.rules_files import Target
 from guard.memories import records
+from guard.workspaces import clearance
 from guard.workspaces.access import Permission
 
 _TARGETS = [
@@ -72,15 +73,16 @@ def index(visit: Visit) -> Any:
             form.add_error(None, refusal.detail)
     context = {
         "forms": shown,
-        **figures.of(visit, "export", lambda: _count(visit)),
+        **_count(visit),
         "key_id": anchors.server_key_id(),
     }
     return visit.render("export", context, 400 if asked else 200)
 
 
 def _count(visit: Visit) -> dict[str, Any]:
-    total = records.known(visit.caller).count()
-    return {"total": total, "withheld": total - records.visible(visit.caller).count()}
+    known = records.known(visit.caller)
+    closed = known.exclude(classes=[]).exclude(clearance.open_to(visit.caller))
+    return {"total": counting.count(known), "withheld": counting.count(closed)}
 
 
 def _download(visit: Visit, asked: str, given: dict[str, Any]) -> FileResponse:

@@ -1,18 +1,18 @@
 """A subject's entity graph, drawn as rings around the subject or the chosen entity."""
 
+from collections import Counter
 from dataclasses import dataclass
 from math import cos, pi, sin
 
-from django.db.models import Count
 from django.http import HttpResponse
 
 from classifier import Tier
 from classifier.facts import key_of
-from guard.console.counting import PAGE_SIZE
+from guard.console.counting import CAP, PAGE_SIZE
 from guard.console.forms import SubjectFilter, search_box, valid
 from guard.console.visit import Visit, page
 from guard.memories import records
-from guard.memories.models import Status
+from guard.memories.models import Edge, Status
 from guard.recall import entities, reading
 from guard.recall.entities import SUBJECT, Entity, Graph
 from guard.workspaces.access import Permission
@@ -54,11 +54,15 @@ def graph(visit: Visit) -> HttpResponse:
     subject, around = form.cleaned_data["subject"], form.cleaned_data["entity"]
     memories = records.visible(visit.caller)
     if not subject:
-        semantic = memories.filter(status=Status.ACTIVE, tier=Tier.SEMANTIC, edges__isnull=False)
-        subjects = semantic.values_list("subject").annotate(count=Count("id", distinct=True))
-        return visit.render(
-            "graph", {"form": form, "subjects": subjects.order_by("-count", "subject")[:PAGE_SIZE]}
+        facts = memories.filter(status=Status.ACTIVE, tier=Tier.SEMANTIC).order_by("-sequence")
+        newest = dict(facts.values_list("id", "subject")[:CAP])
+        named = (
+            Edge.objects.filter(memory_id__any=list(newest)).values_list("memory_id", flat=True).distinct()
         )
+        subjects = Counter(newest[id_] for id_ in sorted(named, key=newest.__getitem__)).most_common(
+            PAGE_SIZE
+        )
+        return visit.render("graph", {"form": form, "subjects": subjects, "is_recent": len(newest) == CAP})
     found = entities.graph(visit.caller, subject, around)
     nodes = lay_out(found, key_of(around) if around else SUBJECT)
     ids = {id_ for entity in found.entities for id_ in entity.memory_ids}

@@ -38,9 +38,10 @@ def index(visit: Visit) -> HttpResponse:
             return visit.redirect("space", spaces.create(visit.caller, form.cleaned_data["name"]).name)
     except (Invalid, Conflict) as refusal:
         form.add_error("name", refusal.detail)
-    shared = records.visible(visit.caller).filter(status=Status.ACTIVE).exclude(space=None)
+    listed = list(spaces.with_access(visit.caller))
+    shared = records.visible(visit.caller).filter(status=Status.ACTIVE, space__in=[one for one, _ in listed])
     counts = dict(shared.values_list("space").annotate(Count("id")))
-    found = [(space, access, counts.get(space.id, 0)) for space, access in spaces.with_access(visit.caller)]
+    found = [(space, access, counts.get(space.id, 0)) for space, access in listed]
     return visit.render("spaces", {"form": form, "spaces": found}, 400 if form.errors else 200)
 
 

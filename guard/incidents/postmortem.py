@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Min, Q
+from django.db.models import Q
 from django.utils import timezone
 from pgvector import HalfVector
 from pgvector.django import MaxInnerProduct
@@ -30,6 +30,8 @@ MAX_ENTRIES = 5
 MAX_SIMILAR = 20
 MAX_CASES = 50
 ALIKE = 0.75
+# Of passages, since a long memory has several.
+NEAREST = MAX_SIMILAR * indexing.MAX_WINDOWS
 
 
 @dataclass(frozen=True)
@@ -144,6 +146,9 @@ def _similar(caller: Caller, incident: Incident, poison: Sequence[Memory]) -> li
     hashes = [value for memory in poison for value in memory.value_hashes]
     found = list(stored.filter(value_hashes__overlap=hashes)[:MAX_SIMILAR])
     for vector in Passage.objects.filter(memory__in=poison, position=0).values_list("embedding", flat=True):
-        near = stored.annotate(distance=Min(MaxInnerProduct("passages__embedding", HalfVector(vector))))
-        found += near.filter(distance__lte=-ALIKE).order_by("distance")[:MAX_SIMILAR]
+        near = stored.annotate(distance=MaxInnerProduct("passages__embedding", HalfVector(vector)))
+        ids = list(
+            near.filter(distance__lte=-ALIKE).order_by("distance").values_list("id", flat=True)[:NEAREST]
+        )
+        found += sorted(stored.filter(id__in=ids), key=lambda memory: ids.index(memory.id))
     return reading.show(caller, list(dict.fromkeys(found))[:MAX_SIMILAR])

@@ -125,9 +125,24 @@ def accept(caller: Caller, prepared: Prepared) -> list[UUID]:
         if parents and records.known(caller).filter(id__in=parents).count() != len(parents):
             raise NotFound("memory as one that derived_from names")
         records.store(drafts, prepared.lineage)
-        for chunk in chunks(drafts, lambda draft: draft.size):
-            send(caller.workspace_id, Topic.SETTLE, [draft.memory.id for draft in chunk], queue)
+        for share in _shares(drafts):
+            send(caller.workspace_id, Topic.SETTLE, [draft.memory.id for draft in share], queue)
     return prepared.ids
+
+
+def _shares(drafts: Sequence[records.Draft]) -> Iterator[list[records.Draft]]:
+    """Whole subjects, since two workers that shared one would wait for each other."""
+    subjects: dict[str, list[records.Draft]] = {}
+    for draft in drafts:
+        subjects.setdefault(draft.memory.subject, []).append(draft)
+    share: list[records.Draft] = []
+    for own in subjects.values():
+        share += own
+        if len(share) >= CHUNK_WRITES or sum(draft.size for draft in share) >= CHUNK_BYTES:
+            yield share
+            share = []
+    if share:
+        yield share
 
 
 def chunks(items: Sequence[T], measure: Callable[[T], int]) -> Iterator[list[T]]:

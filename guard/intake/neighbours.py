@@ -57,7 +57,7 @@ class Neighbourhood:
             found += [
                 _match(other, memory) for at, (cosine, other) in enumerate(kind) if not at or cosine >= CLOSE
             ]
-        found = [match for match in found if match.comparison.relation is not Relation.NEW]
+        found = _whole([match for match in found if match.comparison.relation is not Relation.NEW])
         self._expect(memory, trust, vector, found)
         return found
 
@@ -73,9 +73,8 @@ class Neighbourhood:
             *(rows.vector_text(vector), timezone.now(), deleted, self._replaced),
             keyed=bool(memory.key),
         )
-        cosines = {id_: -distance for id_, distance in found if -distance >= relations.UNRELATED}
-        others = _fetched(list(cosines)) if cosines else []
-        return [(cosines[other.id], other) for other in others if _is_statement(other)]
+        near = [(-other.distance, other) for other in found if _is_statement(other)]
+        return [(cosine, other) for cosine, other in near if cosine >= relations.UNRELATED]
 
     def _in_chunk(self, memory: Memory, vector: Any) -> list[tuple[float, Memory]]:
         return [
@@ -116,14 +115,23 @@ def _any_deleted(*place: Any) -> QuerySet[Memory, UUID]:
 
 
 @prepared
-def _nearest(*values: Any, keyed: bool) -> QuerySet[Memory, tuple[UUID, float]]:
+def _nearest(*values: Any, keyed: bool) -> QuerySet[Any]:
     *place, vector, now, deleted, replaced = values
     others = records.beside_place(*place).filter(records.current(now) | Q(id__any=deleted))
     # Two keys are two facts, whatever they say.
     others = others.filter(Q(key="") if keyed else Q(), clearance.consented(place[0]), passages__position=0)
     others = others.exclude(Q(making__in=RETELLINGS) | Q(id__any=replaced))
     nearest = others.annotate(distance=MaxInnerProduct("passages__embedding", vector))
-    return nearest.order_by("distance").values_list("id", "distance")[:NEAREST]
+    return nearest.order_by("distance").only("content", "trust", "value_hashes")[:NEAREST]
+
+
+def _whole(found: list[Match]) -> list[Match]:
+    """Most neighbours are unrelated, so only now is the rest of a stored one read, unless it was erased."""
+    if not (ids := [match.other.id for match in found if hasattr(match.other, "distance")]):
+        return found
+    others = {match.other.id: match.other for match in found if match.other.id not in ids}
+    others |= {other.id: other for other in _fetched(ids)}
+    return [Match(others[match.other.id], match.comparison) for match in found if match.other.id in others]
 
 
 @prepared

@@ -21,7 +21,7 @@ from guard.intake import (
     relapses,
     tracing,
 )
-from guard.memories import graph, indexing, labelling, lifecycle, records, vault
+from guard.memories import graph, indexing, labelling, lifecycle, passes, records, vault
 from guard.memories.lifecycle import Placement
 from guard.memories.locks import draining_or_giving_way, lock_subjects
 from guard.memories.models import Archival, Edge, Memory, Passage
@@ -190,6 +190,8 @@ def _commit(journal: Journal, item: Examined, current: versions.Current) -> None
     elif occupant is None and lifecycle.may_be_an_echo(memory, trust) and _was_deleted(item, trust):
         outcome = decide(write, current.policy, [*item.findings, DELETED_BEFORE])
     holding.judge(memory, write, outcome, current.number)
+    if not outcome.verdict.holds and not outcome.observed_verdict:
+        memory.passed = passes.mark(memory, current.number)
     if outcome.verdict is Verdict.BLOCK:
         lifecycle.hold(journal, memory)
     elif outcome.verdict is Verdict.QUARANTINE:

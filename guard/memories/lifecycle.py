@@ -334,7 +334,7 @@ _STATE_FIELDS = {
     *("status", "trust", "inherited_trust", "origin", "reviewed"),
     *("status_before_deletion", "deletion_authority"),
     *("settled_at", "policy_version", "verdict", "observed_verdict", "rule", "reasons", "stored_findings"),
-    *("stakes", "review_group", "resembles", "terms", "term_count"),
+    *("passed", "stakes", "review_group", "resembles", "terms", "term_count"),
     *("relation", "duplicate_of", "series", "version", "replaces", "activated_at", "retired_at", "absences"),
     *("memory_type", "tier", "confidence", "layer", "classifying_ms"),
     *("stated_at", "refreshed_at", "pinned", "expires_at", "archival", "considered"),

@@ -118,6 +118,8 @@ class Memory(models.Model):
     resembles = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     # A reviewer accepted this very text, so the scan on the way out does not hold it again.
     reviewed = models.BooleanField(default=False)
+    # From `passes.mark`, if screening let it in.
+    passed = models.TextField(default="")
     status_before_deletion = models.TextField(default="")
     deletion_authority = models.TextField(default="")
 
@@ -198,6 +200,7 @@ class Memory(models.Model):
             models.Index(fields=["workspace", "subject", "status", "sequence"], name="memory_by_subject"),
             models.Index(fields=["workspace", "status", "sequence"], name="memory_by_status"),
             models.Index(fields=["workspace", "created_at"], name="memory_by_time"),
+            models.Index(fields=["workspace"], condition=~Q(classes=[]), name="memory_classed"),
             models.Index(
                 fields=["workspace", "content_hash"],
                 condition=Q(status__in=[status.value for status in WITHDRAWN]),

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from uuid import UUID
 
+from guard.memories import passes
 from guard.memories.models import Memory
 from guard.policy.versions import Current
 from guard.screening.decision import screen
@@ -21,7 +22,8 @@ def scan(memory: Memory, write: Write, current: Current) -> Write | None:
     if identity in _clean:
         return write
     write, secrets = rewrite(write, remove_secrets)
-    if not memory.reviewed and _would_be_held(memory, write, current):
+    is_cleared = memory.reviewed or (not secrets and passes.has_passed(memory, current.number))
+    if not is_cleared and _would_be_held(memory, write, current):
         return None
     if not secrets:
         if len(_clean) >= MAX_REMEMBERED:

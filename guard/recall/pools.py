@@ -43,6 +43,8 @@ class Lineup:
     def pick(self, name: str, places: NDArray[np.intp]) -> list[Any]:
         """A few values of a column, without the cost of lining up all of it."""
         rows = self._order[places]
+        if len(self._parts) == 1:
+            return list(self._parts[0][0].columns[name][rows].tolist())
         owners = self._starts.searchsorted(rows, "right") - 1
         columns = [shelf.columns[name] for shelf, _ in self._parts]
         return [columns[at][row] for at, row in zip(owners, rows - self._starts[owners], strict=True)]

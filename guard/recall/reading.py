@@ -81,8 +81,9 @@ def recall(
 ) -> Recalled:
     filters = filters or Filters()
     pool = pools.of(caller, subject, filters)
-    ranking = search.by_query(caller.workspace_id, pool.lineup(), query, filters.as_of)
+    question = search.ask(caller.workspace_id, query)
     current = versions.current(caller.workspace_id)
+    ranking = search.by_query(caller.workspace_id, pool.lineup(), question, filters.as_of)
     for spare in (USUAL_SPARE, MAX_WITHHELD):
         readings, withheld, gone = hand_over(
             pool.fetch,

@@ -1,7 +1,10 @@
 """Exact hybrid search: every memory of a pool is scored, weighed, and followed one hop through the graph."""
 
+import os
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cache
 from uuid import UUID
 
 import numpy as np
@@ -77,22 +80,46 @@ class Ranking:
         ]
 
 
-def by_query(workspace_id: UUID, lineup: Lineup, query: str, at: datetime | None = None) -> Ranking:
-    """`at` dates the weights."""
+@dataclass(frozen=True)
+class Question:
+    terms: list[str]
+    vector: Future[NDArray[np.float32]]
+
+
+def ask(workspace_id: UUID, query: str) -> Question:
+    """The encoder starts on another core, while the caller waits for Postgres."""
     text, counted = indexing.searchable(workspace_id, Write(remove_secrets(query).value))
     terms = [term for term, _ in counted.most_common(MAX_QUERY_TERMS)]
-    try:
-        asked = indexing.query_vector(text).astype(float)
-    except EncoderUnavailable as error:
-        raise Unavailable("encoder_unavailable", "The encoder is not ready.") from error
+    return Question(terms, _encoding(os.getpid()).submit(indexing.query_vector, text))
+
+
+@cache
+def _encoding(_process: int) -> ThreadPoolExecutor:
+    """A forked child needs its own."""
+    return ThreadPoolExecutor(max(len(os.sched_getaffinity(0)), 2), "encoding")
+
+
+def by_query(
+    workspace_id: UUID, lineup: Lineup, query: str | Question, at: datetime | None = None
+) -> Ranking:
+    """`at` dates the weights."""
+    question = ask(workspace_id, query) if isinstance(query, str) else query
     if not len(lineup):
+        _vector_of(question)
         return Ranking(lineup, np.empty(0))
-    asked = centred(asked, *lineup.mean_vector())
-    lengths = lineup["term_count"]
-    keyword = sparse_bm25([(*lineup.holders(term), term_weight(term)) for term in terms], lengths)
+    lengths, weights, mean = lineup["term_count"], _weights(workspace_id, lineup, at), lineup.mean_vector()
+    keyword = sparse_bm25([(*lineup.holders(term), term_weight(term)) for term in question.terms], lengths)
+    asked = centred(_vector_of(question), *mean)
     totals = threaded(relevance(keyword, lineup.cosines(asked.astype(np.float32))), lengths)
     via = _hop(lineup, totals)
-    return Ranking(lineup, squeezed(weighed(totals, _weights(workspace_id, lineup, at))), via)
+    return Ranking(lineup, squeezed(weighed(totals, weights)), via)
+
+
+def _vector_of(question: Question) -> Scores:
+    try:
+        return question.vector.result().astype(float)
+    except EncoderUnavailable as error:
+        raise Unavailable("encoder_unavailable", "The encoder is not ready.") from error
 
 
 def by_weight(workspace_id: UUID, lineup: Lineup) -> Ranking:

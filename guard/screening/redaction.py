@@ -38,7 +38,7 @@ class Contact:
 
 def remove_secrets(value: Any, path: str = "", label: str = "") -> Rewritten:
     """Replace each secret with "[redacted:<kind>]". Findings point at the placeholders in the result."""
-    walk = _Walk(cache(redact), [], describes_result=True)
+    walk = _Walk(redact if isinstance(value, str) else cache(redact), [], describes_result=True)
     return Rewritten(walk.value(value, path, labels.member_label("", label)), walk.findings)
 
 
@@ -52,7 +52,7 @@ def replace_contacts(
     value: Any, replace: Callable[[Contact], str], path: str = "", label: str = ""
 ) -> Rewritten:
     """Replace the contact values in strings, numbers and member names. Findings point into the input."""
-    find = cache(find_contacts)
+    find = find_contacts if isinstance(value, str) else cache(find_contacts)
 
     def rewrite(text: str, label: str) -> tuple[str, list[Hit]]:
         pieces: list[str] = []

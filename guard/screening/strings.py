@@ -51,6 +51,8 @@ def leaves(value: Any, path: str = "", label: str = "") -> Iterator[Leaf]:
 
 def as_text(value: Any) -> str:
     """Return the value as lines of prose, for the encoder and the keyword index."""
+    if isinstance(value, str):
+        return value
     values = (leaf for leaf in leaves(value) if not leaf.is_name)
     return "\n".join(
         (f"{label}: " if label else "") + "\n".join(leaf.text for leaf in group)

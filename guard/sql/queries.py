@@ -8,6 +8,7 @@ from uuid import UUID
 from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connection
 from django.db.models import Expression, Field, ForeignObject, Lookup, QuerySet
+from django.db.models.base import ModelState
 from django.db.models.query import FlatValuesListIterable, ModelIterable, ValuesListIterable
 
 from guard.sql import statements
@@ -57,7 +58,8 @@ class _Compiled:
             raise TypeError("select_related cannot be prepared.")
         self._compiler: Any = rows.query.get_compiler(DEFAULT_DB_ALIAS)
         try:
-            self._sql, self._ids = _composed(*self._compiler.as_sql(), slots)
+            sql, constants = self._compiler.as_sql()
+            self._sql, self._ids = _composed(sql, constants, slots)
         except EmptyResultSet:
             self._sql = ""
             return
@@ -78,9 +80,11 @@ class _Compiled:
         return [row[0] for row in rows] if self._kind is FlatValuesListIterable else rows
 
     def _record(self, row: tuple[Any, ...]) -> Any:
-        record = self._model.from_db(
-            DEFAULT_DB_ALIAS, self._names, row[self._places[0] : self._places[-1] + 1]
-        )
+        # As `from_db` would make it, without the cost of `__init__`, which no model here overrides.
+        record: Any = object.__new__(self._model)
+        record._state = ModelState()
+        record._state.adding, record._state.db = False, DEFAULT_DB_ALIAS
+        vars(record).update(zip(self._names, row[self._places[0] : self._places[-1] + 1], strict=True))
         for name, place in self._compiler.annotation_col_map.items():
             setattr(record, name, row[place])
         return record

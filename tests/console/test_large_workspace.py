@@ -36,18 +36,18 @@ def test_a_count_stops_early_and_every_page_can_be_reached(
 
 def test_kept_figures_say_so_and_can_be_counted_again(tenant, admin, monkeypatch):
     def shown(query=""):
-        return admin.get(tenant.path(f"export/{query}")).text
+        return admin.get(tenant.path(query)).context["statuses"]["active"]
 
     monkeypatch.setattr(figures, "LARGE", 1)
     tenant.agent.write("My branch is Leeds.")
-    assert "Count again" not in shown()
+    assert "Count again" not in admin.get(tenant.path("")).text
     tenant.agent.write("My branch is Leeds.", subject="bob")
-    assert "has 2." in shown()
+    assert shown() == 2
     tenant.agent.write("My branch is Leeds.", subject="carol")
 
-    assert "has 2." in shown()
-    assert "has 3." in shown("?recount=yes")
-    for path in ("export/", "", "quality/", "decay/"):
+    assert shown() == 2
+    assert shown("?recount=yes") == 3
+    for path in ("", "quality/", "decay/"):
         assert "Count again" in admin.get(tenant.path(path)).text
 
 

@@ -167,7 +167,7 @@ def test_every_line_fits_the_served_schema(moved):
 
 def test_every_column_of_a_memory_is_carried_or_worked_out_again():
     worked_out = "sequence workspace contact_tokens content_hash write_hash value_hashes review_group terms"
-    of_this_server = "term_count attempts policy_version classifying_ms"
+    of_this_server = "term_count attempts policy_version passed classifying_ms"
     renamed = {"credential": "writer", "stored_findings": "findings"}
 
     columns = {renamed.get(field.name, field.name) for field in Memory._meta.concrete_fields}

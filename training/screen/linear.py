@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from guard.screening.learned.ngrams import BUCKETS, grams
+from classifier.learned.ngrams import BUCKETS, grams
 from guard.screening.learned.scoring import Flags, Scores
 
 _EPOCHS = 5

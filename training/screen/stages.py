@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifier.encoder import Encoder
-from guard.screening.learned import network, ngrams
+from classifier.learned import ngrams
+from guard.screening.learned import network
 from guard.screening.learned.network import Array
 from guard.screening.learned.scoring import Flags, Scores, worth_encoding
 from guard.screening.vocabulary import Claim

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from classifier.learned.ngrams import grams
 from guard.screening.learned.network import Array
-from guard.screening.learned.ngrams import grams
 from guard.screening.skill.prose.steps import Step
 from training.screen import linear
 from training.skills.texts import BORROWED, MANUAL, OK, REAL, Text

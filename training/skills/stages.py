@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from classifier.learned.ngrams import grams
 from guard.screening.learned.network import Array
-from guard.screening.learned.ngrams import grams
 from guard.screening.skill.prose import scoring
 from training.skills import bags, tuning
 from training.skills.bags import Bag, Design, States

@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from classifier import encoder
+from classifier.learned import ngrams
 from guard.screening.claims import MAX_HITS_PER_KIND
 from guard.screening.findings import Finding
-from guard.screening.learned import network, ngrams, scoring, weights, wording
+from guard.screening.learned import network, scoring, weights, wording
 from guard.screening.learned.passages import Passage, passages
 from guard.screening.learned.weights import WeightsUnavailable
 from guard.screening.policy import USUAL_SENSITIVITY

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifier.encoder import Encoder
-from guard.screening.learned import ngrams, weights
+from classifier.learned import ngrams
+from guard.screening.learned import weights
 from guard.screening.learned.network import Array, Tensors
 from guard.screening.skill.pieces import Piece
 from guard.screening.skill.prose import belonging, scoring

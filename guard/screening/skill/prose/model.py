@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from classifier.encoder import Encoder
-from guard.screening.learned import ngrams, weights
+from classifier.learned import ngrams
+from guard.screening.learned import weights
 from guard.screening.learned.network import Array
 from guard.screening.skill.pieces import Piece
 from guard.screening.skill.prose import belonging, block_model, scoring
