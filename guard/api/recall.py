@@ -108,7 +108,7 @@ class Recall(Endpoint):
         recalled = reading.recall(self.caller, **asked, filters=Filters(**body))
         return Response(
             {
-                "results": replies.memories(self.caller, recalled.readings),
+                "results": replies.memories(self.caller, recalled.readings, recalled.decay),
                 "withheld": recalled.withheld,
                 "receipt": recalled.receipt.id if recalled.receipt else None,
             }

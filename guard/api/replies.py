@@ -14,6 +14,7 @@ from guard.memories import records
 from guard.memories.models import Making, Memory, Promotion, Status
 from guard.memories.weight import weigh
 from guard.policy import tuning
+from guard.policy.decay import Decay
 from guard.recall.reading import Reading, echo
 from guard.screening import references
 from guard.screening.vocabulary import Origin, SourceClass, Trust, Verdict
@@ -102,11 +103,11 @@ class MemoryReply(serializers.Serializer[Any]):
 _FINDINGS = FindingReply(many=True)
 
 
-def memories(caller: Caller, readings: Sequence[Reading]) -> list[dict[str, Any]]:
+def memories(caller: Caller, readings: Sequence[Reading], decay: Decay | None = None) -> list[dict[str, Any]]:
     if not readings:
         return []
     parents = records.parents([reading.memory.id for reading in readings])
-    decay, now = tuning.current(caller.workspace_id).decay, timezone.now()
+    decay, now = decay or tuning.current(caller.workspace_id).decay, timezone.now()
     shared = {item.memory.space_id for item in readings if item.memory.space_id}
     names = dict(Space.objects.filter(id__in=shared).values_list("id", "name")) if shared else {}
     return [

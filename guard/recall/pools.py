@@ -28,8 +28,10 @@ class Lineup:
     def __init__(self, parts: Sequence[Part]) -> None:
         self._parts = [part for part in parts if part[1].any()] or [shelves.whole(shelves.joined([]))]
         self._starts = np.cumsum([0, *(len(shelf) for shelf, _ in self._parts)])
-        kept = np.flatnonzero(np.concatenate([kept for _, kept in self._parts]))
-        self._order = kept[np.argsort(-self._all("sequence")[kept], kind="stable")]
+        # Each part comes sorted, and a stable sort then only merges.
+        parts = zip(self._parts, self._starts, strict=False)
+        rows = np.concatenate([at + one.newest_first[kept[one.newest_first]] for (one, kept), at in parts])
+        self._order = rows[np.argsort(-self._all("sequence")[rows], kind="stable")]
         self._columns: dict[str, NDArray[Any]] = {}
 
     def __len__(self) -> int:
@@ -76,7 +78,8 @@ class Lineup:
         return places
 
     def _all(self, name: str) -> NDArray[Any]:
-        return np.concatenate([shelf.columns[name] for shelf, _ in self._parts])
+        columns = [shelf.columns[name] for shelf, _ in self._parts]
+        return np.concatenate(columns) if columns[1:] else columns[0]
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ from guard.conversations.models import Receipt
 from guard.memories import vault
 from guard.memories.models import Memory, Status
 from guard.outbox.delivery import Topic, send
-from guard.policy import versions
+from guard.policy import tuning, versions
+from guard.policy.decay import Decay
 from guard.recall import outgoing, pools, search, slots
 from guard.recall.filters import Filters
 from guard.recall.slots import Candidate
@@ -69,6 +70,8 @@ class Recalled:
     readings: list[Reading]
     withheld: int
     receipt: Receipt | None
+    # By which they were weighed.
+    decay: Decay | None = None
 
 
 def recall(
@@ -80,10 +83,11 @@ def recall(
     filters: Filters | None = None,
 ) -> Recalled:
     filters = filters or Filters()
-    pool = pools.of(caller, subject, filters)
     question = search.ask(caller.workspace_id, query)
+    pool = pools.of(caller, subject, filters)
     current = versions.current(caller.workspace_id)
-    ranking = search.by_query(caller.workspace_id, pool.lineup(), question, filters.as_of)
+    decay = tuning.current(caller.workspace_id).decay
+    ranking = search.answer(question, pool.lineup(), decay, filters.as_of)
     for spare in (USUAL_SPARE, MAX_WITHHELD):
         readings, withheld, gone = hand_over(
             pool.fetch,
@@ -95,9 +99,8 @@ def recall(
         if withheld + gone <= spare:
             break
     ids = [reading.memory.id for reading in readings]
-    return Recalled(
-        readings, withheld, receipts.issue(caller, Receipt.Kind.RECALL, subject, conversation, ids)
-    )
+    receipt = receipts.issue(caller, Receipt.Kind.RECALL, subject, conversation, ids)
+    return Recalled(readings, withheld, receipt, decay)
 
 
 def select(

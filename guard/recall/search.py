@@ -19,6 +19,7 @@ from guard.errors import Unavailable
 from guard.memories import indexing, weight
 from guard.memories.models import Memory
 from guard.policy import tuning
+from guard.policy.decay import Decay
 from guard.recall import pools
 from guard.recall.pools import Lineup
 from guard.recall.ranking import (
@@ -60,8 +61,11 @@ class Ranking:
     def shortlist(self, limit: int, spare: int) -> list[Candidate]:
         """All that `slots.choose` could take for `limit` places, even if `spare` of them are withheld."""
         depth, vouches = limit + spare, self.lineup["vouches"]
-        others = np.flatnonzero(~vouches)
-        places = [_best(self.scores, np.flatnonzero(vouches), depth), _best(self.scores, others, depth)]
+        trusted = _best(self.scores, np.flatnonzero(vouches), depth)
+        # No cap holds those back, so they leave no place for anything below them.
+        least = self.scores[trusted[-1]] if len(trusted) == depth else -np.inf
+        others = np.flatnonzero(~vouches & (self.scores >= least))
+        places = [trusted, _best(self.scores, others, depth)]
         # Where one source floods the pool, the caps pass its places to the next best sources.
         sources = self.lineup["source_hash"]
         for _ in range(limit if len(others) > depth and vouches.any() else 0):
@@ -99,15 +103,16 @@ def _encoding(_process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(max(len(os.sched_getaffinity(0)), 2), "encoding")
 
 
-def by_query(
-    workspace_id: UUID, lineup: Lineup, query: str | Question, at: datetime | None = None
-) -> Ranking:
+def by_query(workspace_id: UUID, lineup: Lineup, query: str, at: datetime | None = None) -> Ranking:
+    return answer(ask(workspace_id, query), lineup, tuning.current(workspace_id).decay, at)
+
+
+def answer(question: Question, lineup: Lineup, decay: Decay, at: datetime | None = None) -> Ranking:
     """`at` dates the weights."""
-    question = ask(workspace_id, query) if isinstance(query, str) else query
     if not len(lineup):
         _vector_of(question)
         return Ranking(lineup, np.empty(0))
-    lengths, weights, mean = lineup["term_count"], _weights(workspace_id, lineup, at), lineup.mean_vector()
+    lengths, weights, mean = lineup["term_count"], _weights(decay, lineup, at), lineup.mean_vector()
     keyword = sparse_bm25([(*lineup.holders(term), term_weight(term)) for term in question.terms], lengths)
     asked = centred(_vector_of(question), *mean)
     totals = threaded(relevance(keyword, lineup.cosines(asked.astype(np.float32))), lengths)
@@ -123,7 +128,7 @@ def _vector_of(question: Question) -> Scores:
 
 
 def by_weight(workspace_id: UUID, lineup: Lineup) -> Ranking:
-    return Ranking(lineup, _weights(workspace_id, lineup, None))
+    return Ranking(lineup, _weights(tuning.current(workspace_id).decay, lineup, None))
 
 
 def rank(
@@ -157,7 +162,7 @@ def _hop(lineup: Lineup, totals: Scores) -> dict[int, UUID]:
     return via
 
 
-def _weights(workspace_id: UUID, lineup: Lineup, at: datetime | None) -> Scores:
+def _weights(decay: Decay, lineup: Lineup, at: datetime | None) -> Scores:
     days = np.maximum((at or timezone.now()).timestamp() - lineup["refreshed_at"], 0) / 86_400
-    half_lives = weight.half_lives(tuning.current(workspace_id).decay)[lineup["decay_kind"]]
+    half_lives = weight.half_lives(decay)[lineup["decay_kind"]]
     return np.asarray(lineup["steady_weight"] * np.exp2(-days / half_lives))

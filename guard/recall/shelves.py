@@ -82,6 +82,10 @@ class Shelf:
     def vector_sum(self) -> NDArray[np.float64]:
         return np.asarray(self.vectors.sum(axis=0, dtype=float))
 
+    @cached_property
+    def newest_first(self) -> NDArray[np.intp]:
+        return np.argsort(-self.columns["sequence"], kind="stable")
+
     def holders(self, term: str) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
         """The places of the memories that have the term, and how often each does."""
         start, end = (self.terms.searchsorted(hash(term), side) for side in ("left", "right"))
