@@ -1,7 +1,11 @@
 import pytest
 
-from guard.memories import records
+from guard.api import replies
+from guard.memories import passes, records, vault
 from guard.memories.models import Memory
+from guard.policy import versions
+from guard.recall import outgoing, reading
+from guard.screening import edition
 from guard.screening.write import Write
 from tests.runtime.harness import eventually
 from tests.tenant import INJECTION, ROUTING
@@ -99,6 +103,38 @@ def test_an_injection_that_got_in_is_withheld_and_goes_to_review(tenant):
     )
     eventually(lambda: tenant.agent.memory(memory)["status"] == "quarantined")
     assert tenant.reviewer.case(memory)["reason"].startswith("injection.")
+
+
+def test_what_passed_is_scanned_again_once_anything_about_it_differs(tenant, monkeypatch):
+    tenant.agent.write("Заказ задержан на таможне", "external_tool", metadata={"z": 1.5, "a": [None]})
+    memory, current = tenant.memories().get(), versions.current(tenant.workspace.id)
+    assert passes.has_passed(memory, current.number)
+
+    assert not passes.has_passed(memory, current.number + 1)
+    with monkeypatch.context() as upgraded:
+        upgraded.setattr(edition, "digest", lambda: "a later build")
+        assert not passes.has_passed(memory, current.number)
+    memory.content = INJECTION
+    assert outgoing.scan(memory, vault.reveal_one(memory), current) is None
+
+
+def test_a_held_write_has_not_passed(tenant):
+    tenant.hold(ROUTING)
+    assert tenant.memories().get().passed == ""
+
+
+def test_a_memory_is_rendered_as_its_schema_describes_it(tenant):
+    first = tenant.agent.write("Leeds", key="branch")
+    tenant.agent.write(
+        "York", key="branch", derived_from=[first["id"]], expires_at="2099-01-01T03:00:00+03:00"
+    )
+    tenant.hold(ROUTING)
+
+    rows = replies.memories(tenant.operator, reading.inspect(list(tenant.memories())))
+
+    assert rows == replies.MemoryReply(rows, many=True).data
+    assert "2099-01-01T00:00:00Z" in [row["expires_at"] for row in rows]
+    assert {*replies.MemoryReply().fields} - {*rows[0]} == {"score", "via"}
 
 
 def test_every_read_leaves_a_receipt_for_the_version_it_handed_out(tenant):

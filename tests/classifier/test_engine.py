@@ -6,6 +6,7 @@ import pytest
 
 from classifier import Engine, Message, RuleError, Rules, process_message
 from classifier.consulting import Consultant
+from classifier.encoder import Encoder
 from classifier.llm import Endpoint
 from tests.llm_server import Answer, completion
 
@@ -25,6 +26,25 @@ def test_the_library_needs_no_django():
     assert (
         subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "model False\n"
     )
+
+
+@pytest.mark.parametrize(
+    ("message", "context", "is_encoded"),
+    [
+        ("How do I sort a list in Python?", [], False),
+        ("Переведи этот текст на английский", [], False),
+        ("How do I sort a list in Python?", after("Anything else?"), True),
+        ("How do I sort a list in Python? " * 7, [], True),
+        ("Our warehouse shuts at six", [], True),
+    ],
+)
+def test_only_plain_chatter_is_spared_the_encoder(monkeypatch, message, context, is_encoded):
+    encoded, analyse = [], Encoder.analyse
+    monkeypatch.setattr(Encoder, "analyse", lambda self, text: encoded.append(text) or analyse(self, text))
+
+    found = process_message(message, context)
+
+    assert (bool(encoded), found.matched) == (is_encoded, "warehouse" in message)
 
 
 def test_a_rule_gives_the_type_tier_and_content():
