@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 from itertools import product
 
@@ -36,7 +37,7 @@ def test_a_count_stops_early_and_every_page_can_be_reached(
 
 def test_kept_figures_say_so_and_can_be_counted_again(tenant, admin, monkeypatch):
     def shown(query=""):
-        return admin.get(tenant.path(query)).context["statuses"]["active"]
+        return int(re.search(r"Active memories</span><b>(\d+)", admin.get(tenant.path(query)).text)[1])
 
     monkeypatch.setattr(figures, "LARGE", 1)
     tenant.agent.write("My branch is Leeds.")
