@@ -139,7 +139,7 @@ _database["OPTIONS"]["options"] = (
 if os.environ.get("MEMGUARD_PROCESS") == "web":
     # The web server has far more threads than Postgres should have connections.
     _database["ENGINE"] = "guard.sql.backend"
-    _database["OPTIONS"]["pool"] = {"min_size": 2, "max_size": 16, "timeout": 10}
+    _database["OPTIONS"]["pool"] = {"min_size": 2, "max_size": 16, "timeout": 10, "max_idle": 20}
 else:
     _database["CONN_MAX_AGE"] = None
 DATABASES = {"default": _database}

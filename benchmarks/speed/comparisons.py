@@ -153,7 +153,7 @@ def mem0(bench: Bench) -> Row:
             reply = tenant.agent.post("recall/", subject=subject, query=query)
             row["MemGuard, search"].add(reply.ms, reply.found)
         for subject in turns:
-            note = bench.texts.note()
+            note = {"content": bench.texts.take("remark"), "source_class": "user_input"}
             theirs("Mem0, add", "add", subject, note["content"])
             reply = tenant.agent.post("memories/", subject=subject, **note)
             row["MemGuard, add"].add(reply.ms, reply.outcomes)

@@ -54,7 +54,7 @@ rows:
     method: |
       Mem0 2.2.1 runs with `infer=False` and its default pgvector index on the same Postgres, without its optional
       spaCy model. Our encoder makes its vectors, and that time is added to its calls. Both sides start with the same
-      three subjects of 1,000 memories, and take turns on the same texts. Mem0 screens nothing. There is no target.
+      three subjects of 1,000 memories, and take turns on the same texts: queries, and chat lines worth keeping. Mem0 screens nothing. There is no target.
   recall:
     title: Recall
     method: |

@@ -114,7 +114,8 @@ def open_session(graph: Path, *, fuse: bool = False) -> Any:
     return onnxruntime.InferenceSession(str(graph), options, providers=["CPUExecutionProvider"])
 
 
-_loaded: dict[tuple[int, Path], Encoder] = {}
+# By process and folder. What `preload` made has no process.
+_loaded: dict[tuple[int | None, Path], Encoder] = {}
 _loading = threading.Lock()
 
 
@@ -123,14 +124,14 @@ def load(directory: Path) -> Encoder:
     key = (os.getpid(), directory.absolute())
     with _loading:
         if key not in _loaded:
-            _loaded[key] = Encoder(directory)
+            preloaded = (None, key[1])
+            _loaded[key] = _loaded.pop(preloaded) if preloaded in _loaded else Encoder(directory)
         return _loaded[key]
 
 
 def preload(directory: Path) -> None:
-    """Load the part that forked children can share."""
-    folder.check(directory)
-    Tokenizer(directory / folder.TOKENIZER)
+    """Load an encoder for forked children to share. It has no threads, and unused it holds no lock."""
+    _loaded[None, directory.absolute()] = Encoder(directory)
 
 
 def forget_texts() -> None:

@@ -106,7 +106,7 @@ _FINDINGS = FindingReply(many=True)
 def memories(caller: Caller, readings: Sequence[Reading], decay: Decay | None = None) -> list[dict[str, Any]]:
     if not readings:
         return []
-    parents = records.parents([reading.memory.id for reading in readings])
+    parents = records.parents_of([reading.memory for reading in readings])
     decay, now = decay or tuning.current(caller.workspace_id).decay, timezone.now()
     shared = {item.memory.space_id for item in readings if item.memory.space_id}
     names = dict(Space.objects.filter(id__in=shared).values_list("id", "name")) if shared else {}

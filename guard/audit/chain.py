@@ -5,6 +5,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC
+from typing import Any
 from uuid import UUID
 
 from django.conf import settings
@@ -17,6 +18,8 @@ from guard.audit.models import ChainHead, Event
 from guard.errors import Invalid
 from guard.sql import rows
 from guard.sql.queries import prepared
+
+_LINKED = ("workspace_id", "number", "at", "action", "actor_kind", "actor_id", "target_id", "data", "digest")
 
 
 @dataclass(frozen=True)
@@ -109,7 +112,9 @@ def _verify_links(workspace_id: UUID, after: int) -> Verification:
     unchecked = events.filter(number__lte=head.number)
     if count:
         unchecked = unchecked.filter(number__gt=count)
-    for event in unchecked.order_by("number").iterator(chunk_size=2000):
+    # Rows, since making a record of each would double the time.
+    event: Any
+    for event in unchecked.order_by("number").values_list(*_LINKED, named=True).iterator(chunk_size=2000):
         if event.number != count + 1:
             return Verification(False, count, count + 1, "An event is missing.")
         if event.digest != _link(digest, event):

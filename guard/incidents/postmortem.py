@@ -150,5 +150,5 @@ def _similar(caller: Caller, incident: Incident, poison: Sequence[Memory]) -> li
         ids = list(
             near.filter(distance__lte=-ALIKE).order_by("distance").values_list("id", flat=True)[:NEAREST]
         )
-        found += sorted(stored.filter(id__in=ids), key=lambda memory: ids.index(memory.id))
+        found += sorted(stored.filter(id__any=ids), key=lambda memory: ids.index(memory.id))
     return reading.show(caller, list(dict.fromkeys(found))[:MAX_SIMILAR])

@@ -11,6 +11,7 @@ from django.utils import timezone
 from pgvector.django import MaxInnerProduct
 
 from classifier import relations
+from classifier.cores import side_by_side
 from classifier.relations import Comparison
 from classifier.vocabulary import Relation
 from guard.memories import indexing, labelling, lifecycle, records, vault
@@ -51,12 +52,11 @@ class Neighbourhood:
         near = sorted(
             [*self._stored(memory, trust, vector), *self._in_chunk(memory, vector)], key=lambda n: -n[0]
         )
-        found = []
+        compared = []
         for vouches, limit in COMPARED.items():
             kind = [(cosine, other) for cosine, other in near if other.vouches == vouches][:limit]
-            found += [
-                _match(other, memory) for at, (cosine, other) in enumerate(kind) if not at or cosine >= CLOSE
-            ]
+            compared += [other for at, (cosine, other) in enumerate(kind) if not at or cosine >= CLOSE]
+        found = side_by_side(lambda other: _match(other, memory), compared)
         found = _whole([match for match in found if match.comparison.relation is not Relation.NEW])
         self._expect(memory, trust, vector, found)
         return found

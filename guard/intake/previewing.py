@@ -1,19 +1,22 @@
 """Give the verdict that a write would get, or the type of a message, storing nothing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from classifier import Engine, Message, Result
+from classifier.cores import side_by_side
 from classifier.encoder import EncoderUnavailable
 from guard.errors import Unavailable
 from guard.policy import tuning, versions
 from guard.policy.judges import Hearing
 from guard.screening import classing
-from guard.screening.classes import DataClass, of_document
+from guard.screening.classes import of_document
+from guard.screening.classing import Classed
 from guard.screening.decision import Outcome, decide
 from guard.screening.detection import detect
+from guard.screening.findings import Finding
 from guard.screening.policy import Policy
 from guard.screening.strings import as_text
 from guard.screening.write import Write, clear, masked
@@ -40,22 +43,20 @@ def preview(
         caller.require_source(write.source_class)
     policy = versions.current(caller.workspace_id).policy
     hearing = Hearing(caller.workspace_id, policy) if ask_judge else None
-    return [
-        _preview(write, policy, hearing, partial(has_consent, caller.workspace_id, subject))
+    classed = [
+        classing.apply(*clear(write), partial(has_consent, caller.workspace_id, subject))
         for write, subject in zip(writes, subjects or [""] * len(writes), strict=True)
     ]
+    detected = side_by_side(lambda one: detect(one.write, policy), classed)
+    return [_preview(one, found, policy, hearing) for one, found in zip(classed, detected, strict=True)]
 
 
-def _preview(
-    write: Write, policy: Policy, hearing: Hearing | None, consented: Callable[[DataClass], bool]
-) -> Preview:
-    classed = classing.apply(*clear(write), consented)
-    cleared, findings = classed.write, classed.findings
-    without_contacts, contacts = masked(cleared)
-    findings += contacts + detect(cleared, policy)
+def _preview(classed: Classed, detected: list[Finding], policy: Policy, hearing: Hearing | None) -> Preview:
+    without_contacts, contacts = masked(classed.write)
+    findings = classed.findings + contacts + detected
     if hearing:
-        findings += hearing.opinion(cleared, findings)
-    return Preview(cleared, without_contacts, decide(cleared, policy, findings), classed.classes)
+        findings += hearing.opinion(classed.write, findings)
+    return Preview(classed.write, without_contacts, decide(classed.write, policy, findings), classed.classes)
 
 
 def classify(caller: Caller, items: Sequence[tuple[Any, Sequence[Message]]]) -> list[Result]:

@@ -4,11 +4,13 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from uuid import UUID
 
 from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 
+from classifier.cores import meanwhile
 from guard.audit.journal import Actor, Journal, audited
 from guard.intake import (
     backlog,
@@ -42,6 +44,7 @@ from guard.workspaces.consents import has_consent
 logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 4
+_ENCODER_FAILED = "The encoder failed on this write."
 
 
 @dataclass
@@ -81,7 +84,8 @@ def _settle_chunk(workspace_id: UUID, memories: list[Memory], parents: Sequence[
     current = versions.current(workspace_id)
     inheriting.take_trust(memories, parents)
     writes = vault.reveal(memories)
-    examined = [_examine(memory, writes[memory.id], current.policy) for memory in memories]
+    examined = [Examined(memory, writes[memory.id], memory.findings) for memory in memories]
+    _examine(examined, current.policy)
     for item in examined:
         item.findings += inheriting.take_classes(item.memory, parents, item.trace)
         item.write = replace(item.write, classes=restricted(item.memory.classes))
@@ -105,26 +109,40 @@ def _settle_chunk(workspace_id: UUID, memories: list[Memory], parents: Sequence[
     broker.mark_worker_alive()
 
 
-def _examine(memory: Memory, write: Write, policy: Policy) -> Examined:
-    examined = Examined(memory, write, memory.findings)
-    if memory.attempts >= MAX_ATTEMPTS:
-        examined.findings.append(failure("crashed", f"Screening was cut short {MAX_ATTEMPTS} times."))
-        return examined
-    if write.source_class is SourceClass.AGENT_AUTHORED:
-        with _holding_on_failure(examined, "origin", "The write's origin could not be worked out."):
-            examined.trace = tracing.trace(memory, write, policy)
-            memory.origin = examined.trace.origin
-            memory.stated_at = min(memory.stated_at, examined.trace.asserted_at or memory.stated_at)
-            examined.write = write = replace(write, origin=examined.trace.origin)
-    examined.findings += detect(write, policy) + examined.trace.findings
-    with _holding_on_failure(examined, "encoder", "The encoder failed on this write."):
-        text = indexing.set_terms(memory, write)
-        verdict = decide(write, policy, examined.findings).verdict
-        if verdict is not Verdict.BLOCK:
-            examined.passages = indexing.passages(memory, text)
-        if verdict is Verdict.QUARANTINE and write.source_class.untrusted and memory.conversation:
-            examined.trace = tracing.locate(memory, write)
-    return examined
+def _examine(examined: list[Examined], policy: Policy) -> None:
+    texts: dict[UUID, str] = {}
+    hopeful = [item for item in examined if item.memory.attempts < MAX_ATTEMPTS]
+    for item in examined:
+        if item.memory.attempts >= MAX_ATTEMPTS:
+            item.findings.append(failure("crashed", f"Screening was cut short {MAX_ATTEMPTS} times."))
+            continue
+        with _holding_on_failure(item, "encoder", _ENCODER_FAILED):
+            texts[item.memory.id] = indexing.set_terms(item.memory, item.write)
+    with meanwhile(partial(indexing.read_ahead, list(texts.values()))):
+        for item in hopeful:
+            _screen(item, policy)
+    for item in (item for item in hopeful if item.memory.id in texts):
+        with _holding_on_failure(item, "encoder", _ENCODER_FAILED):
+            _embed(item, texts[item.memory.id], policy)
+
+
+def _screen(item: Examined, policy: Policy) -> None:
+    memory = item.memory
+    if item.write.source_class is SourceClass.AGENT_AUTHORED:
+        with _holding_on_failure(item, "origin", "The write's origin could not be worked out."):
+            item.trace = tracing.trace(memory, item.write, policy)
+            memory.origin = item.trace.origin
+            memory.stated_at = min(memory.stated_at, item.trace.asserted_at or memory.stated_at)
+            item.write = replace(item.write, origin=item.trace.origin)
+    item.findings += detect(item.write, policy) + item.trace.findings
+
+
+def _embed(item: Examined, text: str, policy: Policy) -> None:
+    verdict = decide(item.write, policy, item.findings).verdict
+    if verdict is not Verdict.BLOCK:
+        item.passages = indexing.passages(item.memory, text)
+    if verdict is Verdict.QUARANTINE and item.write.source_class.untrusted and item.memory.conversation:
+        item.trace = tracing.locate(item.memory, item.write)
 
 
 @contextmanager

@@ -20,6 +20,8 @@ from guard.workspaces.crypto import fingerprint
 
 # Encoding all of 64 KB takes seconds. Keywords cover what these windows leave out.
 MAX_WINDOWS = 8
+# In characters.
+USUALLY_ONE_WINDOW = 300
 
 
 def searchable(workspace_id: UUID, write: Write) -> tuple[str, Counter[str]]:
@@ -58,6 +60,13 @@ def set_terms(memory: Memory, write: Write) -> str:
 def passages(memory: Memory, text: str) -> list[Passage]:
     vectors = load_encoder().encode_windows(text, MAX_WINDOWS)
     return [Passage(memory=memory, position=place, embedding=vector) for place, vector in enumerate(vectors)]
+
+
+def read_ahead(texts: Sequence[str]) -> None:
+    """Leave the short ones in the encoder's cache."""
+    for text in texts:
+        if len(text) <= USUALLY_ONE_WINDOW:
+            load_encoder().analyse(text)
 
 
 def query_vector(text: str) -> NDArray[np.float32]:

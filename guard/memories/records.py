@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import partial
 from uuid import UUID, uuid4
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from guard.errors import NotFound
 from guard.memories import freezes, indexing, vault
@@ -190,6 +190,16 @@ def stored_key(workspace_id: UUID, subject: str, key: str) -> str:
 def versions(caller: Caller, memory: Memory) -> QuerySet[Memory]:
     """The versions of a memory, newest first. Repeats that were folded into one are not versions."""
     return known(caller).filter(series=memory.series, duplicate_of=None).order_by("-sequence")
+
+
+def with_lineage_noted(memories: QuerySet[Memory]) -> QuerySet[Memory]:
+    """`parents_of` then spares a query for those that have none."""
+    return memories.annotate(has_parents=Exists(Derivation.objects.filter(child=OuterRef("id"))))
+
+
+def parents_of(memories: Sequence[Memory]) -> dict[UUID, list[UUID]]:
+    derived = [memory.id for memory in memories if getattr(memory, "has_parents", True)]
+    return {memory.id: [] for memory in memories} | (parents(derived) if derived else {})
 
 
 def parents(memory_ids: Sequence[UUID]) -> dict[UUID, list[UUID]]:

@@ -1,19 +1,22 @@
 """The scan on the way out."""
 
 from dataclasses import replace
+from functools import lru_cache
+from typing import Any
 from uuid import UUID
 
 from guard.memories import passes
 from guard.memories.models import Memory
 from guard.policy.versions import Current
 from guard.screening.decision import screen
-from guard.screening.redaction import remove_secrets
+from guard.screening.redaction import Rewritten, remove_secrets
 from guard.screening.write import Write, rewrite
 
 MAX_REMEMBERED = 50_000
 
 # A version never changes, nor do this process's rules, so one clean scan holds for a policy. No text is kept.
 _clean: set[tuple[UUID, bool, str, int]] = set()
+_source_without_secrets = lru_cache(1024)(remove_secrets)
 
 
 def scan(memory: Memory, write: Write, current: Current) -> Write | None:
@@ -21,7 +24,7 @@ def scan(memory: Memory, write: Write, current: Current) -> Write | None:
     identity = (memory.id, memory.reviewed, memory.inherited_trust + memory.origin, hash(current.policy))
     if identity in _clean:
         return write
-    write, secrets = rewrite(write, remove_secrets)
+    write, secrets = rewrite(write, _without_secrets)
     is_cleared = memory.reviewed or (not secrets and passes.has_passed(memory, current.number))
     if not is_cleared and _would_be_held(memory, write, current):
         return None
@@ -30,6 +33,11 @@ def scan(memory: Memory, write: Write, current: Current) -> Write | None:
             _clean.clear()
         _clean.add(identity)
     return write
+
+
+def _without_secrets(value: Any, path: str, label: str) -> Rewritten:
+    """Many memories name the same source."""
+    return (_source_without_secrets if path == "/source" else remove_secrets)(value, path, label)
 
 
 def _would_be_held(memory: Memory, write: Write, current: Current) -> bool:

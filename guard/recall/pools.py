@@ -26,11 +26,12 @@ class Lineup:
     """Parts of shelves as one list, newest first."""
 
     def __init__(self, parts: Sequence[Part]) -> None:
-        self._parts = [part for part in parts if part[1].any()] or [shelves.whole(shelves.joined([]))]
+        filled = [(shelf.widened(), kept) for shelf, kept in parts if kept.any()]
+        self._parts = filled or [shelves.whole(shelves.joined([]))]
         self._starts = np.cumsum([0, *(len(shelf) for shelf, _ in self._parts)])
         # Each part comes sorted, and a stable sort then only merges.
-        parts = zip(self._parts, self._starts, strict=False)
-        rows = np.concatenate([at + one.newest_first[kept[one.newest_first]] for (one, kept), at in parts])
+        placed = zip(self._parts, self._starts, strict=False)
+        rows = np.concatenate([at + one.newest_first[kept[one.newest_first]] for (one, kept), at in placed])
         self._order = rows[np.argsort(-self._all("sequence")[rows], kind="stable")]
         self._columns: dict[str, NDArray[Any]] = {}
 
@@ -69,7 +70,7 @@ class Lineup:
     def cosines(self, query: NDArray[np.float32]) -> NDArray[np.float64]:
         found = np.concatenate([shelf.cosines(query) for shelf, _ in self._parts])
         # The last bits depend on a vector's place in the matrix, and would order equal memories by chance.
-        return found[self._order].astype(float).round(5)
+        return np.asarray(found[self._order].astype(float).round(5))
 
     @cached_property
     def _places(self) -> NDArray[np.intp]:
@@ -141,4 +142,4 @@ def _current(
     ids: Sequence[UUID], subject: str, space_ids: list[UUID], now: datetime, *, caller: Caller
 ) -> QuerySet[Memory]:
     rows = records.visible(caller).filter(Q(subject=subject) | Q(space__any=space_ids))
-    return rows.filter(records.current(now), id__any=ids)
+    return records.with_lineage_noted(rows.filter(records.current(now), id__any=ids))

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, chain
 from typing import Any, NamedTuple
@@ -22,6 +23,8 @@ from guard.screening.vocabulary import Trust
 from guard.sql.queries import prepared
 
 LOADED_AT_ONCE = 2000
+# So many vectors are widened while the encoder reads the query.
+WIDENED_AT_ONCE = 2000
 # Entities are found as terms are. No term starts so.
 ENTITY = "\0"
 # A stamp changes whenever its row does, since Postgres notes the last writer of each row in xmin.
@@ -57,7 +60,7 @@ class Shelf:
     # One entry for each memory, in each column.
     columns: dict[str, NDArray[Any]]
     # One for each passage, with the place of its memory.
-    vectors: NDArray[np.float32]
+    vectors: NDArray[np.float16] | NDArray[np.float32]
     vector_owners: NDArray[np.int32]
     # One for each term of each memory, sorted by the term's hash.
     terms: NDArray[np.int64]
@@ -90,6 +93,21 @@ class Shelf:
         """The places of the memories that have the term, and how often each does."""
         start, end = (self.terms.searchsorted(hash(term), side) for side in ("left", "right"))
         return self.term_owners[start:end], self.term_counts[start:end]
+
+    def widened(self) -> Shelf:
+        """With vectors that are quick to multiply, for one read."""
+        if self.vectors.dtype == np.float32:
+            return self
+        wide = copy(self)
+        vars(wide).update(vectors=self.vectors.astype(np.float32), vector_sum=self.vector_sum)
+        vars(wide).update(newest_first=self.newest_first)
+        return wide
+
+    def narrowed(self) -> Shelf:
+        """At the precision that they are stored with, unless widening them would slow every read."""
+        if len(self.vectors) > WIDENED_AT_ONCE:
+            return self if self.vectors.dtype == np.float32 else replace(self, vectors=self.widened().vectors)
+        return replace(self, vectors=self.vectors.astype(np.float16, copy=False))
 
     def cosines(self, query: NDArray[np.float32]) -> NDArray[np.float32]:
         """Of each memory's nearest passage. NaN where it has none yet."""

@@ -9,7 +9,9 @@ from dataclasses import dataclass, field
 from guard.recall import shelves
 from guard.recall.shelves import Shelf
 
-MAX_BYTES = 320 * 2**20
+MAX_BYTES = 160 * 2**20
+# So many stay whatever their size, or a large space would load for every read.
+ALWAYS_KEPT = 8
 # Checking a shelf takes about a millisecond for each thousand memories.
 LARGE = 5000
 # A large shelf that may lag is checked after ten times as long as the last check took, within these seconds.
@@ -38,12 +40,12 @@ class _Stock:
             return entry
 
     def resize(self, name: Hashable, entry: _Entry, size: int) -> None:
-        """The least recently used go. The newest stays whatever its size, or it would load for every read."""
+        """The least recently used go."""
         with self._lock:
             if self._entries.get(name) is entry:
                 self._size += size - entry.size
                 entry.size = size
-            while self._size > MAX_BYTES and len(self._entries) > 1:
+            while self._size > MAX_BYTES and len(self._entries) > ALWAYS_KEPT:
                 self._size -= self._entries.popitem(last=False)[1].size
 
     # Erasure calls it by this name.
@@ -66,7 +68,8 @@ def shelf(name: Hashable, fetch_marks: Callable[[], list[bytes]], *, may_lag: bo
     with entry.refreshing:
         started, marks = time.monotonic(), b"".join(fetch_marks())
         if entry.shelf is None or marks != entry.marks or not entry.shelf.columns["stamp"].all():
-            entry.shelf = shelves.joined(shelves.gather(marks, [] if entry.shelf is None else [entry.shelf]))
+            parts = shelves.gather(marks, [] if entry.shelf is None else [entry.shelf])
+            entry.shelf = shelves.joined(parts).narrowed()
             entry.marks = marks
             _stock.resize(name, entry, entry.shelf.size + len(marks))
         now = time.monotonic()

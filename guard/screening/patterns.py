@@ -49,8 +49,9 @@ _TOKEN = re.compile(r"\\[pPx]\{\w+\}|\\.|\[\^?\]?(?:\\.|[^]\\])*\]|\{(?P<list>[a
 _RUSSIAN_RANGE = re.compile("([а-я])-([а-я])")
 _LINE_BREAK = re.compile(r"\s*\n\s*")
 _ENTRY_BREAK = re.compile(r"\s+\|\s+")
-# Room for the automaton's states. When it runs out, RE2 falls back to a far slower, still linear, search.
-_MEMORY = 32 << 20
+# Room for a pattern and its automaton's states, of which every process keeps its own. When it runs out, RE2
+# starts again, or falls back to a slower, still linear, search.
+_LEAST_MEMORY, _MEMORY_PER_CHARACTER = 1 << 19, 200
 
 
 class RuleError(ValueError):
@@ -104,10 +105,9 @@ class Pattern:
     """One compiled pattern. `start` and `end` bound a search; `^`, `$` and `\\b` still see past them."""
 
     def __init__(self, source: str, lists: Mapping[str, list[str]] | None = None, language: str = "") -> None:
-        options = re2.Options()
-        options.max_mem = _MEMORY
+        options, expanded = re2.Options(), _expand(source, lists or {}, language, ())
+        options.max_mem = _LEAST_MEMORY + _MEMORY_PER_CHARACTER * len(expanded)
         options.log_errors = False
-        expanded = _expand(source, lists or {}, language, ())
         try:
             self._regexp = re2.compile(f"(?m){expanded.translate(_RESPELL)}".encode(), options)
         except re2.error as error:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from memguard_site import network, outbound
+from memguard_site import heap, network, outbound
 from memguard_site.embedded import processes, python, short_lane
 from memguard_site.embedded.errors import StartError
 from memguard_site.embedded.terminal import say
@@ -125,13 +125,14 @@ def _run_worker(arguments: list[str]) -> None:
         for module in app.conf.imports:
             import_module(module)
         _warm_before_fork()
+    heap.trim()
     logs.capture_the_rest()
     with short_lane.beside(app, ["--quiet", "worker", *arguments, "--queues=writes", "--hostname=short@%h"]):
         sys.exit(app.start(["--quiet", "worker", *arguments, "--queues=batches"]))
 
 
 def _warm_before_fork() -> None:
-    """All but the encoder's session, which does not survive a fork. A fault shows again at its first use."""
+    """The pool's processes then share the patterns and the encoder. A fault shows again at its first use."""
     from classifier import encoder
     from guard.screening.detection import detect
     from guard.screening.policy import Policy

@@ -16,7 +16,7 @@ SETTINGS = {
     "port": "5432",  # only names the socket
     "unix_socket_permissions": "0700",
     "max_connections": "200",
-    "shared_buffers": "256MB",
+    "shared_buffers": "128MB",
     # A plan made from old statistics can scan a whole workspace that has grown since.
     "autovacuum_analyze_scale_factor": "0.02",
     "autovacuum_naptime": "20s",

@@ -23,6 +23,10 @@ def environment(home: Home) -> dict[str, str]:
     return {
         # NumPy's helper threads spin after every small product, which doubles the CPU time of a write.
         "OPENBLAS_NUM_THREADS": "1",
+        # Left alone, glibc keeps a heap for each thread, and in each the large arrays that were freed.
+        "MALLOC_ARENA_MAX": "2",
+        "MALLOC_MMAP_THRESHOLD_": str(2**22),
+        "MALLOC_TRIM_THRESHOLD_": str(2**23),
         **os.environ,
         # Absolute, since children run in another folder.
         "MEMGUARD_HOME": str(home.path),

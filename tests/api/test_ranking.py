@@ -61,6 +61,7 @@ def test_a_large_space_may_lag_but_hands_over_nothing_that_has_gone(tenant, monk
 
 def test_the_least_recently_read_shelves_make_room(tenant, monkeypatch):
     monkeypatch.setattr(stock, "MAX_BYTES", 2.5 * shelves.joined([]).size)
+    monkeypatch.setattr(stock, "ALWAYS_KEPT", 1)
     stock._stock.cache_clear()
 
     for subject in "abac":

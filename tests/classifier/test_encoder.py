@@ -134,6 +134,21 @@ def test_a_child_forked_during_a_load_gets_its_own_encoder(encoder, encoder_dir)
     assert child.exitcode == 0
 
 
+def test_a_preloaded_encoder_starts_no_thread_and_serves_a_forked_child(encoder, encoder_dir):
+    code = f"""
+import os, pathlib
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+from classifier.encoder import load, preload, runtime
+preload(folder := pathlib.Path({str(encoder_dir)!r}))
+(made,), threads = runtime._loaded.values(), len(os.listdir("/proc/self/task"))
+if os.fork():
+    os.wait()
+else:
+    print(threads, load(folder) is made, load(folder).encode(["tea"])[0, 0])
+"""
+    assert run_python(code) == {"1", "True", str(encoder.encode(["tea"])[0, 0])}
+
+
 def test_importing_leaves_the_heavy_libraries_out():
     imported = run_python("import sys, classifier.encoder; print(*sys.modules)")
     assert "classifier.encoder" in imported
