@@ -77,3 +77,13 @@ console: |
   Kept totals do so for later visits to Quality and Decay. Checking the chain on plain rows and searching vectors without
   grouping made the report and the lesson quicker, but no flatter. Running totals, and indexes on terms and vectors,
   were not built: every write would pay for them.
+memory: |
+  What grows is in the worker's four processes and the web process. RE2 caches the states of 400 patterns as they meet
+  new text: in a trial, 80 MB a process after 4,500 notes and 18 long texts. Each pattern's cache has a limit, so growth
+  slows, but it has not stopped after 20 minutes. The brief peaks are in Postgres and the web process.
+
+  | Tried | Outcome |
+  | --- | --- |
+  | Two malloc arenas and a regular trim; a limit for each pattern by its size; one encoder shared by the forked processes; vectors at half precision; 128 MB of shared buffers | Kept. Without them the stack takes 3 GB. |
+  | Lower limits for the patterns | Dropped: long texts took three times as long in the rules, for 4 MB less. |
+  | Forking worker processes anew after so many tasks | Dropped: Celery then stalls some writes for 2 to 4 s. |

@@ -20,6 +20,9 @@ SETTINGS = {
     # A plan made from old statistics can scan a whole workspace that has grown since.
     "autovacuum_analyze_scale_factor": "0.02",
     "autovacuum_naptime": "20s",
+    # Each analysis holds its sample of rows in memory, and they are frequent.
+    "default_statistics_target": "40",
+    "autovacuum_work_mem": "16MB",
     "fsync": "on",
     "synchronous_commit": "on",
     "full_page_writes": "on",
