@@ -28,7 +28,7 @@ chat: |
   The target leaves a message about 3 ms. The fifth that is kept takes more than that alone, since each is encoded,
   typed and then settled as a write. CarryMem, without its optional extras, encodes nothing.
 
-  | Of a message's 12 ms, by pyinstrument with web and worker in one process | Share |
+  | Of a message's 12 to 14 ms, by pyinstrument with web and worker in one process | Share |
   | --- | ---: |
   | The encoder and the type network, for what the cheap model does not clear | 34% |
   | Settling what is kept | 22% |
