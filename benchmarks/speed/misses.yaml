@@ -68,19 +68,19 @@ console: |
 
   | Page | Reads |
   | --- | --- |
-  | `audit-report` | Every event of the period, to count it and to check its digest. Here the period holds them all. |
+  | `audit-report` | Every event of the period, which here is all of them. Checking their digests takes 93% of the report's time, and counting 6%. |
   | `quality` and `decay`, counted afresh | Every memory of the period, and every one that may have faded |
   | `memories` with words and no subject | Memories until 1,000 match |
   | `incident-lesson` | Every vector of the workspace, for those near the poison |
 
   Counts that stop at 1,000, partial indexes and one query for the side bar brought the other pages within the target.
-  Kept totals do so for later visits to Quality and Decay. Checking the chain on plain rows and searching vectors without
-  grouping made the report and the lesson quicker, but no flatter. Running totals, and indexes on terms and vectors,
+  Kept totals do so for later visits to Quality and Decay. Searching vectors without grouping made the lesson
+  quicker, and checking the chain on plain rows gained little. Running totals, and indexes on terms and vectors,
   were not built: every write would pay for them.
 memory: |
   What grows is in the worker's four processes and the web process. RE2 caches the states of 400 patterns as they meet
   new text: in a trial, 80 MB a process after 4,500 notes and 18 long texts. Each pattern's cache has a limit, so growth
-  slows, but it has not stopped after 20 minutes. The brief peaks are in Postgres and the web process.
+  slows, but it has not stopped after 20 minutes.
 
   | Tried | Outcome |
   | --- | --- |

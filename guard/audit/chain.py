@@ -112,7 +112,6 @@ def _verify_links(workspace_id: UUID, after: int) -> Verification:
     unchecked = events.filter(number__lte=head.number)
     if count:
         unchecked = unchecked.filter(number__gt=count)
-    # Rows, since making a record of each would double the time.
     event: Any
     for event in unchecked.order_by("number").values_list(*_LINKED, named=True).iterator(chunk_size=2000):
         if event.number != count + 1:
