@@ -64,7 +64,7 @@ class Engine:
         if found is None or (previous and found.memory_type in (None, MemoryType.DECISION)):
             found = structure.classify(text, previous, earlier if found is None else ()) or found
         # The cheap model sees no context, and an answer can look like nothing without its question.
-        if found is None and cheap_first and not is_wanted and not _asks(previous):
+        if found is None and cheap_first and not is_wanted and not structure.asks(previous):
             found = self._as_plain_chatter(text)
         return structure.completed(found or self._by_meaning(text, previous, is_wanted), previous)
 
@@ -149,10 +149,6 @@ def _messages(context: Context | None) -> list[Message]:
     return [
         one if isinstance(one, Message) else Message(one["role"], one["content"]) for one in context or ()
     ]
-
-
-def _asks(message: str) -> bool:
-    return message.rstrip().endswith(("?", "？"))
 
 
 def _previous(context: Sequence[Message]) -> str:

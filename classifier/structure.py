@@ -28,12 +28,16 @@ def classify(text: str, previous: str, context: Sequence[Message]) -> Classifica
         memory_type, content = accepted
         return Classification(memory_type, content, CONFIDENCE, Layer.STRUCTURE, borrowed=content)
     # "No" to a question is an answer.
-    if previous and cue("denial").match(text) and not previous.rstrip().endswith(("?", "？")):
+    if previous and cue("denial").match(text) and not asks(previous):
         return Classification(MemoryType.CORRECTION, text, CONFIDENCE, Layer.STRUCTURE)
     if _keeps_returning(text, context):
         label = next(label for script, label in _OFTEN.items() if re.search(script, text))
         return Classification(MemoryType.TASK_PATTERN, label + text, CONFIDENCE, Layer.STRUCTURE)
     return None
+
+
+def asks(message: str) -> bool:
+    return message.rstrip().endswith(("?", "？"))
 
 
 def opens_with_request(message: str) -> bool:
@@ -61,7 +65,7 @@ def _needed(found: Classification, previous: str) -> str:
         return max(
             said, key=lambda one: (len(content_terms(one) & terms), not cue("question").search(one), len(one))
         )
-    is_answer = cue("open_question").search(said[-1]) and said[-1].endswith(("?", "？"))
+    is_answer = cue("open_question").search(said[-1]) and asks(said[-1])
     return said[-1] if is_answer and not cue("first_person").search(found.content) else ""
 
 

@@ -111,11 +111,12 @@ def _settle_chunk(workspace_id: UUID, memories: list[Memory], parents: Sequence[
 
 def _examine(examined: list[Examined], policy: Policy) -> None:
     texts: dict[UUID, str] = {}
-    hopeful = [item for item in examined if item.memory.attempts < MAX_ATTEMPTS]
+    hopeful = []
     for item in examined:
         if item.memory.attempts >= MAX_ATTEMPTS:
             item.findings.append(failure("crashed", f"Screening was cut short {MAX_ATTEMPTS} times."))
             continue
+        hopeful.append(item)
         with _holding_on_failure(item, "encoder", _ENCODER_FAILED):
             texts[item.memory.id] = indexing.set_terms(item.memory, item.write)
     with meanwhile(partial(indexing.read_ahead, list(texts.values()))):
